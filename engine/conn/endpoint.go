@@ -1,7 +1,6 @@
 package conn
 
 import (
-	"errors"
 	"net"
 	"net/url"
 	"strings"
@@ -19,6 +18,7 @@ type Endpoint struct {
 	Password       Secret
 	Database       string // may be empty, and need not exist
 	ConnectTimeout time.Duration
+	TLS            TLS
 }
 
 // Secret is a string that prints as a placeholder.
@@ -33,37 +33,44 @@ func (s Secret) GoString() string { return s.String() }
 // MarshalText hides the secret from encoders and loggers.
 func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// Parse reads a mysql:// URL.
-func Parse(text string) (Endpoint, error) {
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "mysql" || u.Hostname() == "" {
-		return Endpoint{}, errors.New("expected mysql://user:password@host:port/database")
-	}
-	port := u.Port()
-	if port == "" {
-		port = "3306"
-	}
-	password, _ := u.User.Password()
-	return Endpoint{
-		Network:  "tcp",
-		Address:  net.JoinHostPort(u.Hostname(), port),
-		User:     u.User.Username(),
-		Password: Secret(password),
-		Database: strings.TrimPrefix(u.Path, "/"),
-	}, nil
-}
-
 // URL is the form that [Parse] reads. It holds the password.
 func (e Endpoint) URL() string {
-	u := url.URL{Scheme: "mysql", User: url.User(e.User), Host: e.Address, Path: "/" + e.Database}
+	query := url.Values{}
+	for name, value := range map[string]string{"ssl-mode": string(e.TLS.Mode), "ssl-ca": e.TLS.CA, "ssl-cert": e.TLS.Cert, "ssl-key": e.TLS.Key} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	if e.ConnectTimeout != 0 {
+		query.Set("timeout", e.ConnectTimeout.String())
+	}
+	return e.url(query)
+}
+
+// String names the server, account and database, and leaves out the password.
+func (e Endpoint) String() string {
+	e.Password = ""
+	return e.url(url.Values{})
+}
+
+func (e Endpoint) url(query url.Values) string {
+	u := url.URL{Scheme: "mysql", User: url.User(e.User), Host: e.Address}
 	if e.Password != "" {
 		u.User = url.UserPassword(e.User, string(e.Password))
 	}
-	return u.String()
+	if e.Network == "unix" {
+		u.Host = "localhost"
+		query.Set("socket", e.Address)
+	}
+	text := u.String() + "/" + strings.ReplaceAll(url.PathEscape(e.Database), "@", "%40")
+	if len(query) > 0 {
+		text += "?" + strings.NewReplacer("+", "%20", "%2F", "/").Replace(query.Encode())
+	}
+	return text
 }
 
-// String is the URL without the password.
-func (e Endpoint) String() string {
-	e.Password = ""
-	return e.URL()
+// local reports whether traffic to the server stays on this machine.
+func (e Endpoint) local() bool {
+	host, _, _ := net.SplitHostPort(e.Address)
+	return e.Network == "unix" || host == "localhost" || net.ParseIP(host).IsLoopback()
 }

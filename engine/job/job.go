@@ -1,4 +1,3 @@
-// Package job says what to sync: the servers, the tables and where each goes.
 package job
 
 import (
@@ -42,6 +41,8 @@ type Job struct {
 	Recopy []string
 	// Unused lists the options of a job file that mean nothing here.
 	Unused []string
+
+	router *router
 }
 
 // Limits spare the source while rows are read from it.
@@ -70,7 +71,8 @@ const (
 	StopAtChanges SchemaChanges = "stop"
 )
 
-// WithDefaults fills in every setting that was left zero.
+// WithDefaults fills in every setting that was left zero, and indexes the flows
+// so that [Job.Routes] is quick. Call it again after changing the job.
 func (j Job) WithDefaults() Job {
 	set := func(field *int, value int) {
 		if *field == 0 {
@@ -97,5 +99,6 @@ func (j Job) WithDefaults() Job {
 	if len(j.Flows) == 0 {
 		j.Flows = []Flow{{}}
 	}
+	j.router = newRouter(j)
 	return j
 }

@@ -1,21 +1,11 @@
 package job
 
 import (
-	"cmp"
-	"fmt"
-	"path"
 	"slices"
+	"strings"
 
 	"github.com/rowtally/rowtally/engine/schema"
 )
-
-// Flow selects source tables and says where they go.
-type Flow struct {
-	Tables, Exclude []string            // names or globs
-	Rename          map[string]string   // source table to target table
-	UpsertKeys      map[string][]string // by source table
-	Snapshot        Snapshot
-}
 
 // Route is the way of one source table into one target table.
 type Route struct {
@@ -26,52 +16,76 @@ type Route struct {
 	// Key is the declared sink key, by the target's column names. Nil means mirror mode.
 	Key      []string
 	Snapshot Snapshot // with its defaults filled in
+	// Catalog says that the job declares the sink by pointing at the real table; see [Route.Into].
+	Catalog bool
 }
-
-// ReadsDatabase reports whether the job may select a table of this source database.
-func (j Job) ReadsDatabase(database string) bool { return database == j.Source.Database }
 
 // Routes lists where a source table goes; it is empty if the job does not
 // select the table. The table need not exist.
-func (j Job) Routes(source schema.Name) []Route {
-	if !j.ReadsDatabase(source.Database) {
-		return nil
-	}
-	var routes []Route
-	for _, flow := range j.WithDefaults().Flows {
-		if (len(flow.Tables) > 0 && !matchesAny(flow.Tables, source)) || matchesAny(flow.Exclude, source) {
-			continue
-		}
-		snapshot := flow.Snapshot
-		snapshot.Mode = cmp.Or(snapshot.Mode, Initial)
-		snapshot.ChunkSize = cmp.Or(snapshot.ChunkSize, DefaultChunkSize)
-		routes = append(routes, Route{
-			Target:   schema.Name{Database: cmp.Or(j.Target.Database, source.Database), Table: cmp.Or(flow.Rename[source.Table], source.Table)},
-			Key:      flow.UpsertKeys[source.Table],
-			Snapshot: snapshot,
-		})
-	}
-	return routes
-}
+func (j Job) Routes(source schema.Name) []Route { return j.routing().routes(source) }
+
+// ReadsDatabase reports whether the job may select a table of this source database.
+func (j Job) ReadsDatabase(database string) bool { return j.routing().reads(database) }
 
 // Recopies reports whether the job asks for this source table to be copied again.
-func (j Job) Recopies(source schema.Name) bool { return matchesAny(j.Recopy, source) }
+func (j Job) Recopies(source schema.Name) bool { return j.routing().recopy.has(source) }
 
-// CheckNames fails if the job names a table that is not among the source's.
-func (j Job) CheckNames(tables []schema.Name) error {
-	for _, flow := range j.Flows {
-		for _, pattern := range flow.Tables {
-			if !slices.ContainsFunc(tables, func(n schema.Name) bool { return matchesAny([]string{pattern}, n) }) {
-				return fmt.Errorf("no table of the source matches %q", pattern)
-			}
-		}
+func (j Job) routing() *router {
+	if j.router == nil {
+		return j.WithDefaults().router
 	}
-	return nil
+	return j.router
 }
 
-func matchesAny(patterns []string, name schema.Name) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name.Table)
-		return matched || pattern == name.Table
+// Into completes a route into a catalog's table, which Flink fills by position
+// and keys by its primary key. The target is nil if it does not exist.
+func (r Route) Into(source, target *schema.Table) Route {
+	if !r.Catalog || target == nil {
+		return r
+	}
+	from := r.From
+	if from == nil {
+		from = visibleColumns(source)
+	}
+	if to := visibleColumns(target); r.To == nil && !slices.EqualFunc(from, to, strings.EqualFold) {
+		r.To = to
+	}
+	if r.Key != nil {
+		return r
+	}
+	// With the source's own key the two modes agree, and a table that the first
+	// run created as a mirror stays one.
+	key, own := primaryKey(target), primaryKey(source)
+	sameKey := slices.EqualFunc(key, own, func(to, name string) bool {
+		if i := slices.IndexFunc(from, func(c string) bool { return strings.EqualFold(c, name) }); i >= 0 && i < len(r.To) {
+			name = r.To[i]
+		}
+		return strings.EqualFold(to, name)
 	})
+	if !sameKey {
+		r.Key = key
+	}
+	return r
+}
+
+func visibleColumns(table *schema.Table) []string {
+	var names []string
+	for _, column := range table.Columns {
+		if !column.Invisible() {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+// primaryKey leaves out a key that the server generated, which no job writes.
+func primaryKey(table *schema.Table) []string {
+	if len(table.Indexes) == 0 || table.Indexes[0].Name != "PRIMARY" {
+		return nil
+	}
+	key := table.Indexes[0].Columns()
+	if column := table.Column(key[0]); column != nil && column.Invisible() {
+		return nil
+	}
+	return key
 }
