@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"strconv"
+	"time"
 )
 
 // Server is what a server said about itself when the pool was opened.
@@ -14,6 +15,8 @@ type Server struct {
 	UUID    string
 	// Variables holds every global variable, by name.
 	Variables Record
+	// RoundTrip is how long the server took to answer a ping.
+	RoundTrip time.Duration
 }
 
 // AtLeast reports whether the server is this release (80400 for 8.4.0) or a later one.
@@ -57,5 +60,8 @@ func readServer(ctx context.Context, pool *sql.DB) (Server, error) {
 		return Server{}, fmt.Errorf("read the server's version %q: %w", server.Version, err)
 	}
 	server.Release = major*10000 + minor*100 + patch
-	return server, nil
+	asked := time.Now()
+	err = pool.PingContext(ctx)
+	server.RoundTrip = time.Since(asked)
+	return server, err
 }
