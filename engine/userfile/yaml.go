@@ -64,7 +64,9 @@ func (f File) checkTokens(tokens token.Tokens) error {
 	return nil
 }
 
-func tooDeep(at Place) error { return at.Errorf("the nesting is deeper than the limit of %d", MaxDepth) }
+func tooDeep(at Place) error {
+	return at.Errorf("the nesting is deeper than the limit of %d", MaxDepth)
+}
 
 // maxExpandedBytes bounds the text that aliases can multiply.
 const maxExpandedBytes = 8 * MaxBytes
