@@ -56,7 +56,9 @@ func (s *survey) cascadeObstacle(child, parent *plan.Pair, key schema.ForeignKey
 		return "the job leaves out one of its columns",
 			fmt.Sprintf("carry %s of %s and %s of %s", list(key.Columns), child.Source.Name, list(key.ParentColumns), key.Parent)
 	}
-	if child.Target == nil || slices.ContainsFunc(child.Target.ForeignKeys, func(has schema.ForeignKey) bool {
+	// The sync adds the keys of a table that it created once the rows are there.
+	deferred := s.stored[child] != nil && len(s.stored[child].Deferred) > 0
+	if child.Target == nil || deferred || slices.ContainsFunc(child.Target.ForeignKeys, func(has schema.ForeignKey) bool {
 		return has.Parent.On(s.Target.Server) == parent.Route.Target && has.OnDelete == key.OnDelete && has.OnUpdate == key.OnUpdate &&
 			sameNames(has.Columns, columns) && sameNames(has.ParentColumns, parentColumns)
 	}) {

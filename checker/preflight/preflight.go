@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/rowtally/rowtally/checker/preflight/finding"
+	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/plan"
+	"github.com/rowtally/rowtally/engine/position"
 	"github.com/rowtally/rowtally/engine/schema"
 )
 
@@ -29,24 +32,60 @@ var cheapChecks = []check{
 	{"cascade", (*survey).checkCascades},
 }
 
+var otherChecks = []check{
+	{"row-image", (*survey).checkRowImage},
+	{"retention", (*survey).checkRetention},
+	{"durability", (*survey).checkDurability},
+	{"server-id", (*survey).checkServerIDs},
+	{"stored-progress", (*survey).checkStored},
+	{"existing-rows", (*survey).checkExisting},
+	{"target-rejects", (*survey).checkRejected},
+	{"triggers", (*survey).checkTriggers},
+	{"other-objects", (*survey).checkObjects},
+	{"chunking", (*survey).checkChunks},
+	{"declared-key", (*survey).checkDeclaredKeys},
+	// These read the source's rows.
+	{"packet-size", (*survey).checkPackets},
+	{"narrow-columns", (*survey).checkWidths},
+	{"key-advice", (*survey).checkHidden},
+	{"key-collisions", (*survey).checkCollisions},
+}
+
 // Run checks the job. A blocker is a finding; an error means that the checks could not run.
 func Run(ctx context.Context, j job.Job) (finding.Report, error) {
+	began := time.Now()
 	p, err := plan.Open(ctx, j)
 	if err != nil {
 		return finding.Report{}, err
 	}
 	defer p.Close()
-	s := &survey{Plan: p}
-	err = s.run(ctx, cheapChecks)
-	return finding.Report{Findings: s.findings}, err
+	s := newSurvey(p)
+	if s.end, err = position.Current(ctx, p.Source); unlessDenied(err) != nil && !errors.Is(err, position.ErrNoBinlog) {
+		return finding.Report{}, err
+	}
+	if err := s.loadProgress(ctx); err != nil {
+		return finding.Report{}, err
+	}
+	if err := s.run(ctx, slices.Concat(cheapChecks, otherChecks)); err != nil {
+		return finding.Report{}, err
+	}
+	return finding.Report{
+		Source: identify(p.Source), Target: identify(p.Target), Position: s.end,
+		Findings: append(s.with(finding.Blocker), s.with(finding.Warning)...),
+		Tables:   s.tables(), Unused: j.Unused, Elapsed: time.Since(began),
+	}, nil
+}
+
+func identify(db *conn.DB) finding.Server {
+	return finding.Server{Address: db.Endpoint.String(), Version: db.Server.Version, UUID: db.Server.UUID}
 }
 
 // Blockers runs the cheap checks, and returns the first blocker, with its fix, as an error.
 // It does not look at stored progress.
 func Blockers(ctx context.Context, p *plan.Plan) error {
-	s := &survey{Plan: p}
+	s := newSurvey(p)
 	err := s.run(ctx, cheapChecks)
-	blockers := slices.DeleteFunc(s.findings, func(f finding.Finding) bool { return f.Severity != finding.Blocker })
+	blockers := s.with(finding.Blocker)
 	if len(blockers) == 0 {
 		return err
 	}

@@ -43,8 +43,12 @@ func (s *survey) checkPrivileges(ctx context.Context) error {
 	if s.targetAccount, err = grants.Read(ctx, s.Target); err != nil {
 		return fmt.Errorf("target: %w", err)
 	}
+	state, err := schema.List(ctx, s.Target, s.Job.StateDB)
+	if err != nil {
+		return fmt.Errorf("target: %w", err)
+	}
 	s.reportLacking(ctx, "source", s.Source, source, s.sourceNeeds())
-	s.reportLacking(ctx, "target", s.Target, s.targetAccount, s.targetNeeds())
+	s.reportLacking(ctx, "target", s.Target, s.targetAccount, s.targetNeeds(state))
 	for _, database := range s.sourceDatabases() {
 		if !source.Has("SELECT", schema.Name{Database: database}) && source.HasTableGrants(database) {
 			s.warn(noTable, fmt.Sprintf("the source account %s has grants on single tables of %s, and the job leaves out any table that it cannot see", source.Name, database),
@@ -65,7 +69,7 @@ func (s *survey) sourceNeeds() []need {
 	return needs
 }
 
-func (s *survey) targetNeeds() []need {
+func (s *survey) targetNeeds(stateTables []schema.Name) []need {
 	var needs []need
 	add := func(on schema.Name, creates, changes bool) {
 		for _, privilege := range rowPrivileges {
@@ -82,7 +86,7 @@ func (s *survey) targetNeeds() []need {
 		add(pair.Route.Target, pair.Target == nil, follows && pair.Route.Snapshot.Mode.Follows())
 	}
 	if !s.targetAccount.HasTableGrants(s.Job.StateDB) {
-		add(schema.Name{Database: s.Job.StateDB, Table: absentTable}.On(s.Target.Server), false, true)
+		add(schema.Name{Database: s.Job.StateDB, Table: absentTable}.On(s.Target.Server), len(stateTables) == 0, follows)
 	}
 	return needs
 }

@@ -3,13 +3,20 @@ package preflight
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"github.com/rowtally/rowtally/checker/preflight/finding"
 	"github.com/rowtally/rowtally/checker/preflight/internal/grants"
 	"github.com/rowtally/rowtally/engine/plan"
+	"github.com/rowtally/rowtally/engine/position"
+	"github.com/rowtally/rowtally/engine/progress"
 	"github.com/rowtally/rowtally/engine/schema"
+	"github.com/rowtally/rowtally/engine/throttle"
 )
 
 // survey is a plan and what the checks have found so far.
@@ -18,7 +25,25 @@ type survey struct {
 	check    string // the one that is running
 	findings []finding.Finding
 
-	targetAccount grants.Account // read by checkPrivileges
+	// pace is told of rows read from the source, and holds the job's limits.
+	pace func(ctx context.Context, rows int) error
+	end  position.Position // of the source's binlog
+	// stored holds the pairs with progress, and lagging those whose source has been altered since.
+	stored  map[*plan.Pair]*progress.Pair
+	lagging map[*plan.Pair]bool
+
+	// Later checks use what earlier ones learned.
+	targetAccount grants.Account       // checkPrivileges
+	uncreatable   map[schema.Name]bool // checkRejected: the target lacks a collation
+	hidden        map[*plan.Pair]int64 // checkHidden
+}
+
+func newSurvey(p *plan.Plan) *survey {
+	return &survey{
+		Plan: p, pace: throttle.New(p.Source, p.Job.Limits, slog.Default()).Wait,
+		stored: map[*plan.Pair]*progress.Pair{}, lagging: map[*plan.Pair]bool{},
+		uncreatable: map[schema.Name]bool{}, hidden: map[*plan.Pair]int64{},
+	}
 }
 
 // noTable stands in a finding about a server or the whole job.
@@ -48,6 +73,17 @@ func (s *survey) add(severity finding.Severity, table schema.Name, message, fix 
 	})
 }
 
+func (s *survey) with(severity finding.Severity) []finding.Finding {
+	return slices.DeleteFunc(append([]finding.Finding{}, s.findings...), func(f finding.Finding) bool { return f.Severity != severity })
+}
+
+// measurable groups by target table the pairs whose rows can be measured against it now.
+func (s *survey) measurable() [][]*plan.Pair {
+	return slices.DeleteFunc(plan.ByTarget(s.Pairs), func(group []*plan.Pair) bool {
+		return s.uncreatable[group[0].Route.Target] || slices.ContainsFunc(group, func(p *plan.Pair) bool { return s.lagging[p] })
+	})
+}
+
 // sourceDatabases lists the databases of the selected tables.
 func (s *survey) sourceDatabases() []string {
 	var databases []string
@@ -60,6 +96,15 @@ func (s *survey) sourceDatabases() []string {
 
 // list is names as people write a key.
 func list(names []string) string { return "(" + strings.Join(names, ", ") + ")" }
+
+func number(n int64) string { return message.NewPrinter(language.English).Sprint(n) }
+
+func rowCount(n int64) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return number(n) + " rows"
+}
 
 func sameNames(a, b []string) bool { return slices.EqualFunc(a, b, strings.EqualFold) }
 

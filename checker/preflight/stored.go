@@ -1,0 +1,75 @@
+package preflight
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rowtally/rowtally/engine/job"
+	"github.com/rowtally/rowtally/engine/plan"
+	"github.com/rowtally/rowtally/engine/position"
+	"github.com/rowtally/rowtally/engine/progress"
+	"github.com/rowtally/rowtally/engine/schema"
+)
+
+// loadProgress finds the stored progress of each pair, and sees the pair as the
+// next run would: with the definition that the source had at the stored position.
+func (s *survey) loadProgress(ctx context.Context) error {
+	all, err := progress.New(s.Target, s.Job.StateDB).Pairs(ctx)
+	if err != nil {
+		return unlessDenied(err)
+	}
+	byNames := map[[2]schema.Name]*progress.Pair{}
+	for _, stored := range all {
+		byNames[[2]schema.Name{stored.Source, stored.Target}] = stored
+	}
+	for i, pair := range s.Pairs {
+		stored := byNames[[2]schema.Name{pair.Source.Name, pair.Route.Target}]
+		if stored == nil || pair.Target == nil {
+			continue
+		}
+		if definition := stored.Definition; stored.Positioned() && definition != nil && definition.Create != pair.Source.Create {
+			definition.EstimatedRows, definition.DataBytes = pair.Source.EstimatedRows, pair.Source.DataBytes
+			if pair, err = plan.NewPair(definition, pair.Target, pair.Route); err != nil {
+				return err
+			}
+			s.Pairs[i], s.lagging[pair] = pair, true
+		}
+		s.stored[pair] = stored
+	}
+	return nil
+}
+
+// checkStored makes sure that the source still has the binlog at each stored position.
+func (s *survey) checkStored(ctx context.Context) error {
+	if len(s.stored) == 0 || !s.Source.Server.On("log_bin") {
+		return nil
+	}
+	files, err := position.Files(ctx, s.Source)
+	if err != nil {
+		return unlessDenied(err)
+	}
+	for _, pair := range s.Pairs {
+		stored := s.stored[pair]
+		if stored == nil || !stored.Positioned() || s.recopies(pair) || !pair.Route.Snapshot.Mode.Follows() {
+			continue
+		}
+		const fix = "copy it again with rowtally reset, then rowtally sync --existing truncate"
+		switch at := stored.Position; {
+		case at.Server != s.Source.Server.UUID:
+			if !s.end.Covers(at) {
+				s.block(pair.Source.Name, fmt.Sprintf("the stored progress comes from another source server (%s), and this one's GTIDs do not cover it", at.Server),
+					"name that server as the source, or "+fix)
+			}
+		case at.GTIDs == "" && pair.Route.Snapshot.Mode != job.WhenNeeded &&
+			!slices.ContainsFunc(files, func(end position.Position) bool { return end.File == at.File }):
+			s.block(pair.Source.Name, fmt.Sprintf("the source has purged the binlog at the stored position %s", at), "pass --snapshot-mode when_needed, or "+fix)
+		}
+	}
+	return nil
+}
+
+// recopies reports whether the run copies the table whatever its progress.
+func (s *survey) recopies(pair *plan.Pair) bool {
+	return pair.Route.Snapshot.Mode == job.Always || s.Job.Recopies(pair.Source.Name)
+}
