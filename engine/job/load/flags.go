@@ -11,21 +11,25 @@ import (
 	"github.com/rowtally/rowtally/engine/job"
 )
 
-// GroupAnnotation is the key under which each of [Flags] holds its [Group].
-const GroupAnnotation = "group"
+// Keys of the annotations of [Flags].
+const (
+	GroupAnnotation   = "group"   // the flag's [Group]
+	ChoicesAnnotation = "choices" // the words that it takes, if they are few
+)
 
-// Flags is a new set of the job flags in these groups, or of all of them.
-func Flags(groups ...Group) *pflag.FlagSet {
+// Flags is a new set of the job flags. If groups are named, help shows only theirs.
+func Flags(shown ...Group) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("job", pflag.ContinueOnError)
 	flags.SortFlags = false
 	for _, o := range options {
-		if o.flag == "" || (len(groups) > 0 && !slices.Contains(groups, o.group)) {
+		if o.flag == "" {
 			continue
 		}
 		for _, side := range o.sides() {
 			fill := strings.NewReplacer("SIDE", side, "UPPER", strings.ToUpper(side)).Replace
 			flag := flags.VarPF(&texts{isSwitch: o.isSwitch()}, fill(o.flag), "", fill(o.help))
-			flag.Annotations = map[string][]string{GroupAnnotation: {string(o.group)}}
+			flag.Annotations = map[string][]string{GroupAnnotation: {string(o.group)}, ChoicesAnnotation: o.choices}
+			flag.Hidden = len(shown) > 0 && !slices.Contains(shown, o.group)
 			if o.isSwitch() {
 				flag.NoOptDefVal = "true"
 			}

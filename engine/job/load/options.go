@@ -1,11 +1,13 @@
 package load
 
 import (
+	"strings"
+
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/job"
 )
 
-// Group is a set of flags that help shows together, and that a command takes or leaves.
+// Group is a set of flags that help shows together, or leaves out.
 type Group string
 
 // The groups.
@@ -19,11 +21,12 @@ const (
 
 // option is one setting of a job. Exactly one of its functions is set.
 type option struct {
-	flag  string // with SIDE for source and target; empty if only files have it
-	group Group
-	help  string // with the value's name in backticks; none for a switch
-	list  bool   // the flag may be repeated
-	keys  names
+	flag    string // with SIDE for source and target; empty if only files have it
+	group   Group
+	help    string // with the value's name in backticks; none for a switch
+	list    bool   // the flag may be repeated
+	keys    names
+	choices []string // for the shell to complete
 
 	onJob    func(*job.Job, string) error
 	onFlow   func(*job.Flow, string) error
@@ -43,7 +46,8 @@ var options = []option{
 	{flag: "SIDE-password-file", group: Servers, help: "`FILE` that holds the password (or set $ROWTALLY_UPPER_PASSWORD)", onServer: (*server).readPassword},
 	{flag: "SIDE-option-group", group: Servers, help: "take what the URL leaves out from this `GROUP` of ~/.my.cnf, or FILE:GROUP",
 		onServer: func(s *server, v string) error { s.group = v; return nil }},
-	{flag: "SIDE-ssl-mode", group: Servers, help: "`MODE`: disabled, preferred, required, verify-ca or verify-identity", onServer: param("ssl-mode")},
+	{flag: "SIDE-ssl-mode", group: Servers, help: "`MODE`: disabled, preferred, required, verify-ca or verify-identity",
+		choices: strings.Fields("disabled preferred required verify-ca verify-identity"), onServer: param("ssl-mode")},
 	{flag: "SIDE-ssl-ca", group: Servers, help: "PEM `FILE` of the authority that signed the server's certificate", onServer: param("ssl-ca")},
 	{flag: "SIDE-ssl-cert", group: Servers, help: "PEM `FILE` of the client certificate", onServer: param("ssl-cert")},
 	{flag: "SIDE-ssl-key", group: Servers, help: "PEM `FILE` of the client key", onServer: param("ssl-key")},
@@ -74,11 +78,14 @@ var options = []option{
 	{flag: "start-gtids", group: Syncing, help: "likewise, start after this GTID `SET`", keys: in(cdcSource, offsetKey+"gtid-set"), onFlow: setStartGTIDs},
 	{flag: "start-time", group: Syncing, help: "likewise, start at this `TIME`: RFC 3339, or Unix milliseconds", keys: in(cdcSource, timestampKey), onFlow: setStartTime},
 	{flag: "snapshot-mode", group: Syncing, help: "`MODE`: initial (default), initial_only, when_needed, always, schema_only or never; or Flink's names",
-		keys: in(cdcSource, startupKey, debeziumKey), onFlow: setSnapshotMode},
+		choices: strings.Fields("initial initial_only when_needed always schema_only never"),
+		keys:    in(cdcSource, startupKey, debeziumKey), onFlow: setSnapshotMode},
 	{flag: "existing", group: Syncing, help: "`ACTION` if a snapshot would land on rows in the target: refuse (default), truncate or keep",
-		onJob: func(j *job.Job, v string) error { return setChoice(&j.Existing, v, job.Refuse, job.Truncate, job.Keep) }},
+		choices: strings.Fields("refuse truncate keep"),
+		onJob:   func(j *job.Job, v string) error { return setChoice(&j.Existing, v, job.Refuse, job.Truncate, job.Keep) }},
 	{keys: in(pipelineBlock, "schema.change.behavior"), onJob: setSchemaBehavior},
 	{flag: "schema-changes", group: Syncing, help: "`ACTION` at a schema change of a synced table: follow (default) or stop",
+		choices: strings.Fields("follow stop"),
 		onJob: func(j *job.Job, v string) error {
 			return setChoice(&j.SchemaChanges, v, job.FollowChanges, job.StopAtChanges)
 		}},
