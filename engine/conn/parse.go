@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/go-sql-driver/mysql"
 )
 
 // DefaultPort is MySQL's port.
@@ -88,26 +86,23 @@ func splitURL(text string) (Endpoint, string, error) {
 	}
 }
 
-var dsn = regexp.MustCompile(`^((?:.*@)?(?:tcp[46]?|unix)\([^()]+\)/[^/?]*|.*@(?:tcp)?/[^/?]*)(?:\?(.*))?$`)
+// dsn is [user[:password]@]tcp(host[:port])/database[?query], or the same with unix(path).
+var dsn = regexp.MustCompile(`^(?:([^:]*)(?::(.*))?@)?(?:unix\(([^()]+)\)|tcp[46]?\((\[[^\]]+\]|[^():]*)(?::(\d+))?\))/([^/?]*)(?:\?(.*))?$`)
 
-func splitDSN(text string) (Endpoint, string, error) {
+func splitDSN(text string) (e Endpoint, query string, err error) {
 	m := dsn.FindStringSubmatch(text)
+	if before, after, local := strings.Cut(text, "@/"); m == nil && local {
+		m = dsn.FindStringSubmatch(before + "@tcp()/" + after)
+	}
 	if m == nil {
 		return Endpoint{}, "", errURL
 	}
-	config, err := mysql.ParseDSN(m[1])
-	if err != nil {
-		return Endpoint{}, "", errURL
-	}
-	e := Endpoint{Network: "unix", Address: config.Addr, User: config.User, Password: Secret(config.Passwd), Database: config.DBName}
-	if config.Net != "unix" {
-		host, port, _ := net.SplitHostPort(config.Addr)
+	e = Endpoint{Network: "unix", Address: m[3], User: m[1], Password: Secret(m[2]), Database: unescape(m[6])}
+	if e.Address == "" {
 		e.Network = "tcp"
-		if e.Address, err = Address(cmp.Or(host, "localhost"), port); err != nil {
-			return Endpoint{}, "", err
-		}
+		e.Address, err = Address(cmp.Or(m[4], "127.0.0.1"), m[5])
 	}
-	return e, m[2], nil
+	return e, m[7], err
 }
 
 var hostName = regexp.MustCompile(`^(?:[\pL\pN_.-]+|[[:xdigit:].]*:[[:xdigit:].]*:[[:xdigit:]:.]*(?:%[\w.-]+)?)$`)

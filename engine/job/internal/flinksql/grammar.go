@@ -51,15 +51,15 @@ type Use struct {
 type Catalog struct {
 	IfNotExists bool     `parser:"@('IF' 'NOT' 'EXISTS')?"`
 	Name        Name     `parser:"@@ ('COMMENT' String)?"`
-	Options     []Option `parser:"'WITH' '(' (@@ (',' | (?= ')')))* ')'"`
+	Options     []Option `parser:"'WITH' '(' (@@ (',' @@?)*)? ')'"`
 }
 
 // Table is the rest of a CREATE TABLE statement.
 type Table struct {
 	IfNotExists bool      `parser:"@('IF' 'NOT' 'EXISTS')?"`
 	Path        Path      `parser:"@@"`
-	Elements    []Element `parser:"'(' (@@ (',' | (?= ')')))+ ')' ('COMMENT' String)?"`
-	Options     []Option  `parser:"'WITH' '(' (@@ (',' | (?= ')')))* ')'"`
+	Elements    []Element `parser:"'(' @@ (',' @@?)* ')' ('COMMENT' String)?"`
+	Options     []Option  `parser:"'WITH' '(' (@@ (',' @@?)*)? ')'"`
 }
 
 // Element is a primary key, a watermark or a column.

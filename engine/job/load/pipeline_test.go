@@ -1,0 +1,91 @@
+package load_test
+
+import (
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rowtally/rowtally/engine/job"
+)
+
+const pipeline = `source:
+  type: mysql
+  hostname: old.invalid
+  port: ${PORT}
+  username: reader
+  password: 007  # 密码
+  tables: shop.\.*, crm_[0-9]{1,2}.contact
+  tables.exclude: shop.tmp_\.*
+  server-id: 5400-5404
+sink:
+  type: mysql
+  hostname: new.invalid
+  port: "4001"
+  username: writer
+  password:
+route:
+  - source-table: crm_\.*.contact
+    sink-table: all.contacts
+  - source-table: shop.log_\.*
+    sink-table: archive.old_<>
+    replace-symbol: <>
+  - source-table: shop.log_a
+    sink-table: shop.log_a
+transform:
+  - source-table: shop.user
+    projection: id, name AS full_name
+    primary-keys: id, full_name
+  - source-table: shop.user\.*
+    projection: \*
+    primary-keys: [id]
+pipeline:
+  name: everything
+  parallelism: 2
+  schema.change.behavior: exception
+`
+
+var _ = Describe("a pipeline file", func() {
+	It("selects, routes and shapes tables of several databases", func() {
+		j := must(read("job.yaml", pipeline))
+		Expect(routes(j, "shop.orders")).To(ConsistOf("shop.orders []>[] []"))
+		Expect(routes(j, "shop.tmp_1")).To(BeEmpty())
+		Expect(routes(j, "crm_12.contact")).To(ConsistOf("all.contacts []>[] []"))
+		Expect(routes(j, "crm_123.contact")).To(BeEmpty())
+		Expect(routes(j, "shop.log_a")).To(ConsistOf("archive.old_log_a []>[] []", "shop.log_a []>[] []"))
+		Expect(routes(j, "shop.user")).To(ConsistOf("shop.user [id name]>[id full_name] [id full_name]"))
+		Expect(routes(j, "shop.users")).To(ConsistOf("shop.users []>[] [id]"))
+	})
+
+	It("takes values as they are written, quoted or not", func() {
+		j := must(read("job.yml", "\ufeff"+strings.ReplaceAll(pipeline, "\n", "\r\n")))
+		Expect(j.Source.URL()).To(Equal("mysql://reader:007@old.invalid:4000/"))
+		Expect(j.Target.URL()).To(Equal("mysql://writer@new.invalid:4001/"))
+		Expect(j).To(And(HaveField("Name", "everything"), HaveField("Threads", 2), HaveField("SchemaChanges", job.StopAtChanges)))
+	})
+
+	It("gives way to flags", func() {
+		j := must(read("job.yaml", pipeline, "--threads=8", "--tables=shop.*", "--exclude=orders", "--schema-changes=follow"))
+		Expect(j).To(And(HaveField("Threads", 8), HaveField("SchemaChanges", job.FollowChanges)))
+		Expect(routes(j, "crm_1.contact")).To(BeEmpty())
+		Expect(routes(j, "shop.orders")).To(BeEmpty())
+		Expect(routes(j, "shop.tmp_1")).To(HaveLen(1))
+	})
+
+	DescribeTable("is refused with its place and cause", func(old, replacement, message string) {
+		_, err := read("job.yaml", strings.Replace(pipeline, old, replacement, 1))
+		Expect(err).To(MatchError(ContainSubstring(message)))
+		Expect(err.Error()).NotTo(ContainSubstring("007"))
+	},
+		Entry(nil, "route:", "routes:", `job.yaml:16:1: unknown field "routes"; did you mean "route"?`),
+		Entry(nil, "server-id", "serverid", `job.yaml:9:3: unknown option "serverid"; did you mean "server-id"?`),
+		Entry(nil, `shop.\.*,`, "shop.*,", `job.yaml:7:3: tables: shop.*: `),
+		Entry(nil, `shop.\.*,`, "shop,", "expected database.table"),
+		Entry(nil, "sink:\n  type: mysql", "sink:\n  type: doris", `job.yaml:11:3: type: expected mysql, not "doris"`),
+		Entry(nil, "primary-keys: [id]", "filter: id > 1", "job.yaml:30:5: filter is not supported"),
+		Entry(nil, "name AS", "UPPER(name) AS", "job.yaml:26:5: projection:"),
+		Entry(nil, "exception", "ignore", `job.yaml:34:3: schema.change.behavior: expected`),
+		Entry(nil, "  password: 007", "    password: 007", "job.yaml:5:"),
+		Entry(nil, "all.contacts", "all.c_$1", "a group such as $1 is not supported"),
+	)
+})
