@@ -41,7 +41,7 @@ func usage(cmd *cobra.Command) error {
 		cmd.Flags().SortFlags = false
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			if groupOf(cmd, flag) == group {
-				flags.AddFlag(flag)
+				flags.AddFlag(plain(flag))
 			}
 		})
 		if flags.HasAvailableFlags() {
@@ -50,6 +50,15 @@ func usage(cmd *cobra.Command) error {
 	}
 	_, err := fmt.Fprint(cmd.OutOrStderr(), text.String())
 	return err
+}
+
+// plain shows a switch as --name, not as --name[=true|false].
+func plain(flag *pflag.Flag) *pflag.Flag {
+	shown := *flag
+	if flag.Value.Type() == "bool" {
+		shown.Value, shown.NoOptDefVal, shown.DefValue = &choice{}, "", ""
+	}
+	return &shown
 }
 
 func groupOf(cmd *cobra.Command, flag *pflag.Flag) load.Group {
@@ -91,7 +100,7 @@ func (c *choice) Set(value string) error {
 
 func (c *choice) String() string { return c.value }
 
-func (c *choice) Type() string { return "word" }
+func (c *choice) Type() string { return "" }
 
 // completeValues offers the shell the words that each flag takes.
 func completeValues(cmd *cobra.Command) {

@@ -75,11 +75,12 @@ type builder struct {
 	file         File
 	anchors      map[string]anchor
 	nodes, bytes int // so far, counting each alias as what it stands for
+	deepest      int // within the anchor that is being read
 }
 
 type anchor struct {
-	node         *Node
-	nodes, bytes int
+	node                 *Node
+	nodes, bytes, height int
 }
 
 func (b *builder) node(from ast.Node, depth int) (*Node, error) {
@@ -87,22 +88,15 @@ func (b *builder) node(from ast.Node, depth int) (*Node, error) {
 		return &Node{Place: Place{File: b.file.Name}}, nil
 	}
 	n := &Node{Place: b.file.place(from.GetToken())}
-	if depth > MaxDepth {
+	if b.deepest = max(b.deepest, depth); depth > MaxDepth {
 		return nil, tooDeep(n.Place)
 	}
 	var err error
 	switch from := from.(type) {
 	case *ast.AnchorNode:
-		nodes, bytes := b.nodes, b.bytes
-		n, err = b.node(from.Value, depth+1)
-		b.anchors[from.Name.GetToken().Value] = anchor{n, b.nodes - nodes, b.bytes - bytes}
-		return n, err
+		return b.anchor(from, depth)
 	case *ast.AliasNode:
-		known, ok := b.anchors[from.Value.GetToken().Value]
-		if !ok {
-			return nil, n.Place.Errorf("this alias has no anchor before it; put a value that starts with * in quotes")
-		}
-		return known.node, b.spend(n.Place, known.nodes, known.bytes)
+		return b.alias(from.Value.GetToken().Value, n.Place, depth)
 	case *ast.TagNode:
 		if from.Start.Value != string(token.StringTag) {
 			return nil, n.Place.Errorf("YAML tags are not supported; put a value that starts with ! in quotes")
@@ -127,6 +121,26 @@ func (b *builder) node(from ast.Node, depth int) (*Node, error) {
 		return nil, err
 	}
 	return n, b.spend(n.Place, 1, len(n.Text))
+}
+
+func (b *builder) anchor(from *ast.AnchorNode, depth int) (*Node, error) {
+	nodes, bytes, deepest := b.nodes, b.bytes, b.deepest
+	b.deepest = depth
+	n, err := b.node(from.Value, depth+1)
+	b.anchors[from.Name.GetToken().Value] = anchor{n, b.nodes - nodes, b.bytes - bytes, b.deepest - depth}
+	b.deepest = max(b.deepest, deepest)
+	return n, err
+}
+
+func (b *builder) alias(name string, at Place, depth int) (*Node, error) {
+	known, ok := b.anchors[name]
+	if !ok {
+		return nil, at.Errorf("this alias has no anchor before it; put a value that starts with * in quotes")
+	}
+	if b.deepest = max(b.deepest, depth+known.height); b.deepest > MaxDepth {
+		return nil, tooDeep(at)
+	}
+	return known.node, b.spend(at, known.nodes, known.bytes)
 }
 
 func (b *builder) spend(at Place, nodes, bytes int) error {

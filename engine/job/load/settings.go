@@ -54,21 +54,10 @@ var structuralNames = names{
 
 // apply runs a file's settings through the table of options.
 func (d *draft) apply(where scope, given settings, flow *job.Flow, to *server) error {
-	used := make([]bool, len(given))
-	for _, o := range options {
-		for i, s := range given {
-			if !o.keys.has(where, s.name) {
-				continue
-			}
-			used[i] = true
-			if err := d.applyOne(o, s.value, flow, to); err != nil {
-				return s.fail(err)
-			}
-		}
-	}
+	// An unknown name comes first: it may be the cause of any other fault.
 	var params []conn.Param
-	for i, s := range given {
-		if used[i] {
+	for _, s := range given {
+		if slices.ContainsFunc(options, func(o option) bool { return o.keys.has(where, s.name) }) {
 			continue
 		}
 		param, err := d.classify(where, s)
@@ -76,6 +65,16 @@ func (d *draft) apply(where scope, given settings, flow *job.Flow, to *server) e
 			return err
 		}
 		params = append(params, param...)
+	}
+	for _, o := range options {
+		for _, s := range given {
+			if !o.keys.has(where, s.name) {
+				continue
+			}
+			if err := d.applyOne(o, s.value, flow, to); err != nil {
+				return s.fail(err)
+			}
+		}
 	}
 	if len(params) == 0 {
 		return nil
