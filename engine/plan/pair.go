@@ -27,6 +27,7 @@ type Link struct {
 
 // NewPair matches the route's columns with the source's definition.
 func NewPair(source, target *schema.Table, route job.Route) (*Pair, error) {
+	route = route.Into(source, target)
 	pair := &Pair{Source: source, Target: target, Route: route}
 	from := route.From
 	if from == nil {
@@ -91,13 +92,18 @@ func (p *Pair) Link(target string) *Link {
 
 // KeyIsUnique reports whether the source table, taken alone, never holds two
 // rows that share the declared key as the target compares it.
-func (p *Pair) KeyIsUnique() bool {
+func (p *Pair) KeyIsUnique() bool { return p.Unique(p.Route.Key) }
+
+// Unique reports whether the source table never holds two rows that agree in
+// these target columns, as the target compares them.
+func (p *Pair) Unique(key []string) bool {
 	keepsApart := func(column string) bool {
-		return slices.ContainsFunc(p.Route.Key, func(name string) bool {
-			from := p.Link(name).Source
-			if !strings.EqualFold(from.Name, column) {
+		return slices.ContainsFunc(key, func(name string) bool {
+			link := p.Link(name)
+			if link == nil || !strings.EqualFold(link.Source.Name, column) {
 				return false
 			}
+			from := link.Source
 			if p.Target == nil || p.Target.Column(name) == nil {
 				return true
 			}

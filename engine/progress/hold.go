@@ -33,16 +33,17 @@ type Gate struct {
 	Wanted int64
 }
 
-// Enter opens a transaction on the run's session and reads the gate, which
-// stays as it is until the transaction ends.
-func (r *Run) Enter(ctx context.Context) (Gate, error) { return r.gate(ctx, "BEGIN;", " FOR UPDATE") }
+// Enter opens a transaction on the run's session and reads the gate. The gate
+// speaks for the events that were read before it: a hold that begins later
+// gets its position later too, so those events lie before its limit.
+func (r *Run) Enter(ctx context.Context) (Gate, error) { return r.gate(ctx, "BEGIN;") }
 
-// Peek reads the gate outside a transaction.
-func (r *Run) Peek(ctx context.Context) (Gate, error) { return r.gate(ctx, "", "") }
+// Peek reads the gate without opening a transaction.
+func (r *Run) Peek(ctx context.Context) (Gate, error) { return r.gate(ctx, "") }
 
-func (r *Run) gate(ctx context.Context, begin, lock string) (Gate, error) {
-	results, err := r.Session.Run(ctx, fmt.Sprintf("%s SELECT %s, hold_at, wanted FROM %s WHERE id=%d AND NOT fenced%s",
-		begin, holdActive, r.Store.table("runs"), r.ID, lock))
+func (r *Run) gate(ctx context.Context, begin string) (Gate, error) {
+	results, err := r.Session.Run(ctx, fmt.Sprintf("%s SELECT %s, hold_at, wanted FROM %s WHERE id=%d AND NOT fenced",
+		begin, holdActive, r.Store.table("runs"), r.ID))
 	if err != nil {
 		return Gate{}, err
 	}
@@ -118,7 +119,7 @@ type Hold struct {
 	stopped    chan struct{}
 }
 
-// Hold stops a run after its open transaction. It waits for another holder to let go.
+// Hold keeps a run from passing the source's present position. It waits for another holder to let go.
 func (s *Store) Hold(ctx context.Context, run int64) (*Hold, error) {
 	h := &Hold{store: s, run: run, token: rand.Int64(), stopped: make(chan struct{})}
 	for {

@@ -1,0 +1,146 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/internal/binlog"
+	"github.com/rowtally/rowtally/engine/internal/values"
+	"github.com/rowtally/rowtally/engine/schema"
+)
+
+// Cascades reports whether a change reaches other rows through a foreign key.
+func (t *Table) Cascades(c binlog.Change) bool {
+	switch {
+	case !c.Cascades || c.Before == nil:
+		return false
+	case c.After == nil:
+		return t.Cascade.OnDelete
+	}
+	return slices.ContainsFunc(t.Cascade.OnUpdate, func(at int) bool {
+		return string(values.AppendValue(nil, c.Before[at])) != string(values.AppendValue(nil, c.After[at]))
+	})
+}
+
+// single writes one change as one statement.
+func (t *Table) single(ctx context.Context, s *script, c binlog.Change) error {
+	switch {
+	case t.Progress.Tracked:
+		return t.incomplete("under an upsert key that rows may share")
+	case c.Before == nil:
+		return t.insertSingle(ctx, s, c.After)
+	case c.After == nil:
+		statement, err := t.appendWhere([]byte("DELETE FROM "+t.name), c.Before)
+		if err != nil {
+			return err
+		}
+		return s.add(ctx, statement, t.expect(step{}, []values.Row{c.Before}, func(r conn.Result) int64 { return r.Affected }))
+	case t.replaces && !c.After.Partial():
+		return t.putSingle(ctx, s, c.Before, c.After)
+	}
+	return t.updateSingle(ctx, s, c.Before, c.After)
+}
+
+func (t *Table) incomplete(why string) error {
+	return fmt.Errorf("%s: the binlog holds only part of a row, which cannot be applied %s; set binlog_row_image=FULL on the source, then pass --recopy %s",
+		t.Pair, why, t.Pair.Source.Name.Table)
+}
+
+func present(fields []*values.Field, row values.Row) []*values.Field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f *values.Field) bool { return values.IsAbsent(row[f.At]) })
+}
+
+// insertSingle leaves an absent column to its default, as the source did.
+func (t *Table) insertSingle(ctx context.Context, s *script, row values.Row) error {
+	if t.replaces && !row.Partial() {
+		return t.putSingle(ctx, s, row, row)
+	}
+	for _, field := range t.written {
+		from, to := field.From.Default, field.To.Default
+		sameDefault := (from == nil) == (to == nil) && (from == nil || *from == *to) && !field.From.Generated()
+		if values.IsAbsent(row[field.At]) && !sameDefault {
+			return t.incomplete("while column " + field.To.Name + " has another default on the target")
+		}
+	}
+	return t.insert(ctx, s, present(t.written, row), []values.Row{row}, collide)
+}
+
+func (t *Table) updateSingle(ctx context.Context, s *script, before, after values.Row) error {
+	warns := 0
+	statement, err := t.appendAssignments(ctx, s, []byte("UPDATE "+t.name+" SET "), after, &warns)
+	if err == nil {
+		statement, err = t.appendWhere(statement, before)
+	}
+	if err != nil {
+		return err
+	}
+	st := t.writeStep(s, []values.Row{after}, warns)
+	return s.add(ctx, statement, t.expect(st, []values.Row{before}, func(r conn.Result) int64 { return infoNumber(r, 0) }))
+}
+
+// putSingle updates a row in place, and inserts it if it is not there.
+func (t *Table) putSingle(ctx context.Context, s *script, before, after values.Row) (err error) {
+	if err := t.updateSingle(ctx, s, before, after); err != nil {
+		return err
+	}
+	warns := 0
+	statement := []byte("INSERT INTO " + t.name + " (" + names(t.written) + ") SELECT")
+	for i, field := range t.written {
+		if statement, err = t.appendValue(ctx, s, append(statement, " ,"[min(i, 1)]), field, after, &warns); err != nil {
+			return err
+		}
+	}
+	if statement, err = t.appendWhere(append(statement, " FROM DUAL WHERE NOT EXISTS (SELECT 1 FROM "+t.name...), after); err != nil {
+		return err
+	}
+	return s.add(ctx, append(statement, ')'), t.writeStep(s, []values.Row{after}, warns))
+}
+
+// appendAssignments sets an absent column to itself, which keeps ON UPDATE CURRENT_TIMESTAMP from firing.
+func (t *Table) appendAssignments(ctx context.Context, s *script, to []byte, row values.Row, warns *int) (_ []byte, err error) {
+	for i, field := range t.written {
+		if i > 0 {
+			to = append(to, ',')
+		}
+		switch to = append(append(to, field.Name...), '='); {
+		case !values.IsAbsent(row[field.At]):
+			if to, err = t.appendValue(ctx, s, to, field, row, warns); err != nil {
+				return nil, err
+			}
+		case field.From.Generated():
+			return nil, t.incomplete("while the source computes column " + field.From.Name + " and the target does not")
+		default:
+			to = append(to, field.Name...)
+		}
+	}
+	return to, nil
+}
+
+// appendWhere picks out one row: by the key, or else by every value that the image has.
+func (t *Table) appendWhere(to []byte, row values.Row) (_ []byte, err error) {
+	to = append(to, " WHERE "...)
+	if len(t.key) > 0 && len(present(t.key, row)) == len(t.key) {
+		to, err = t.appendMatch(to, t.key, row)
+		return append(to, " LIMIT 1"...), err
+	}
+	known := present(t.fields, row)
+	identifies := func(index schema.Index) bool {
+		return !slices.ContainsFunc(index.Columns(), func(name string) bool {
+			return !slices.ContainsFunc(known, func(f *values.Field) bool { return f.From.Name == name })
+		})
+	}
+	if len(known) < len(t.fields) && (t.Merged || !slices.ContainsFunc(t.Pair.Source.Identities(), identifies)) {
+		return nil, t.incomplete("without the columns that identify it")
+	}
+	if to, err = t.appendMatch(to, known, row); err != nil {
+		return nil, err
+	}
+	for _, field := range known {
+		if value, _ := field.Fit(row); field.Collates() { // appendMatch has fitted it
+			to = append(field.AppendKey(append(to, " AND CAST("+field.Name+" AS BINARY)<=>CAST("...), value), " AS BINARY)"...)
+		}
+	}
+	return append(to, " LIMIT 1"...), nil
+}

@@ -1,0 +1,7 @@
+// Package binlog reads a source's binlog as transactions of row changes.
+//
+// A [Stream] connects, an assembler gathers events into each [Piece] and decodes
+// the rows of subscribed tables, and a queue bounded in bytes hands the pieces
+// over. A [Cursor] adds them up to a position. A stream never reconnects by
+// itself: its reader opens a new one from the stored position.
+package binlog

@@ -1,0 +1,149 @@
+package binlog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/job"
+	"github.com/rowtally/rowtally/engine/position"
+)
+
+// Reasons why a position cannot be resumed.
+var (
+	ErrPurged      = errors.New("the source's binlog has been purged or reset past the stored position")
+	ErrOtherSource = errors.New("the stored position belongs to another source server, and this one's GTIDs do not cover it")
+)
+
+// Log is the extent of a source's binlog at one moment.
+type Log struct {
+	End    position.Position
+	source *conn.DB
+	job    job.Job
+	files  []position.Position
+	purged position.Position
+}
+
+// Inspect reads what binlog the source has now.
+func Inspect(ctx context.Context, source *conn.DB, j job.Job) (*Log, error) {
+	end, err := position.Current(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	files, err := position.Files(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	purged, err := source.Records(ctx, "SELECT @@global.gtid_purged AS gtids")
+	if err != nil {
+		return nil, err
+	}
+	return &Log{End: end, source: source, job: j, files: files, purged: position.Position{GTIDs: purged[0]["gtids"]}}, nil
+}
+
+// Resume is a stored position in the form in which this server can stream from it.
+func (l *Log) Resume(stored position.Position) (position.Position, error) {
+	byGTID := position.Position{Server: l.End.Server, GTIDs: stored.GTIDs}
+	sameServer := stored.Server == l.End.Server
+	executed := l.source.Server.On("gtid_mode") && stored.GTIDs != "" && l.End.Set().Contain(stored.Set())
+	hasFile := slices.ContainsFunc(l.files, func(end position.Position) bool { return end.File == stored.File && end.Offset >= stored.Offset })
+	switch {
+	case sameServer && hasFile && (executed || stored.GTIDs == "" || !l.source.Server.On("gtid_mode")):
+		return stored, nil
+	case executed && byGTID.Covers(l.purged):
+		return byGTID, nil
+	case sameServer || executed:
+		return stored, fmt.Errorf("%w (%s; the oldest file is %s)", ErrPurged, stored, l.files[0].File)
+	}
+	return stored, fmt.Errorf("%w (%s on server %s)", ErrOtherSource, stored, stored.Server)
+}
+
+// Earliest is a position from which a stream reaches all that follows any of these resumed ones.
+func (l *Log) Earliest(ctx context.Context, positions []position.Position) (position.Position, error) {
+	earliest := positions[0]
+	for _, other := range positions[1:] {
+		switch {
+		case other.Covers(earliest):
+		case earliest.Covers(other):
+			earliest = other
+		default:
+			common, err := l.source.Records(ctx, fmt.Sprintf("SELECT GTID_SUBTRACT(%s, GTID_SUBTRACT(%[1]s, %s)) AS gtids",
+				conn.Text(earliest.GTIDs), conn.Text(other.GTIDs)))
+			if err != nil {
+				return earliest, err
+			}
+			earliest = position.Position{Server: l.End.Server, GTIDs: common[0]["gtids"]}
+		}
+	}
+	return earliest, nil
+}
+
+// Locate finds where a mode that does not copy begins.
+func (l *Log) Locate(ctx context.Context, s job.Snapshot) (position.Position, error) {
+	switch {
+	case s.Mode == job.Never:
+		return l.scan(ctx, l.files[0], func(*Piece) bool { return true })
+	case s.Mode == job.Timestamp:
+		return l.locateTime(ctx, s.Time)
+	case s.Mode != job.SpecificOffset:
+		return l.End, nil
+	case s.GTIDs != "":
+		start := position.Position{Server: l.End.Server, GTIDs: s.GTIDs}
+		if err := start.Check(); err != nil {
+			return start, err
+		}
+		if !l.source.Server.On("gtid_mode") || !l.End.Covers(start) {
+			return start, fmt.Errorf("the source has not executed the GTID set %s, or has GTIDs off", s.GTIDs)
+		}
+		return l.Resume(start)
+	}
+	wanted := position.Position{Server: l.End.Server, File: s.File, Offset: max(firstOffset, uint64(s.Offset))}
+	file := slices.IndexFunc(l.files, func(end position.Position) bool { return end.File == s.File && end.Offset >= wanted.Offset })
+	if file < 0 {
+		return wanted, fmt.Errorf("the source's binlog has no position %s; it runs from %s to %s", wanted, l.files[0].File, l.End)
+	}
+	// An offset inside a transaction takes all of it, as half of one cannot be read.
+	return l.scan(ctx, l.files[file], func(p *Piece) bool { return !wanted.Covers(p.End) })
+}
+
+func (l *Log) locateTime(ctx context.Context, when time.Time) (position.Position, error) {
+	for _, file := range slices.Backward(l.files) {
+		start, err := l.scan(ctx, file, func(*Piece) bool { return true })
+		if err != nil {
+			return start, err
+		}
+		if int64(start.Began) < when.Unix() || file == l.files[0] {
+			// Events carry whole seconds, so the second that holds the time is taken whole.
+			return l.scan(ctx, file, func(p *Piece) bool { return p.Time.Unix() >= when.Unix() })
+		}
+	}
+	return l.End, nil
+}
+
+// scan reads from the start of a file to just before the first transaction that
+// stop accepts. Reading from the start gives the position its exact GTIDs.
+func (l *Log) scan(ctx context.Context, file position.Position, stop func(*Piece) bool) (position.Position, error) {
+	file.Offset = firstOffset
+	stream, err := Open(ctx, l.source, l.job, file, nil)
+	if err != nil {
+		return file, err
+	}
+	defer stream.Close()
+	cursor := NewCursor(file)
+	for !cursor.Reached(l.End) {
+		pieces, err := stream.Take(ctx, time.Second)
+		if err != nil {
+			return file, err
+		}
+		for _, piece := range pieces {
+			if cursor.Reached(l.End) || (!piece.Time.IsZero() && stop(piece)) {
+				return cursor.Position(), nil
+			}
+			cursor.Advance(piece)
+		}
+	}
+	return cursor.Position(), nil
+}

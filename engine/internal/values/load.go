@@ -1,0 +1,39 @@
+package values
+
+// LoadFormat describes to LOAD DATA what [Field.AppendLoad] writes.
+const LoadFormat = `CHARACTER SET binary FIELDS TERMINATED BY '\t' ENCLOSED BY '' ESCAPED BY '\\' LINES TERMINATED BY '\n'`
+
+// LoadThrough is the expression that turns a loaded user variable into the
+// column's value. It is empty if the text can go straight into the column.
+func (f *Field) LoadThrough(variable string) string {
+	switch {
+	case f.to == kindBit || f.to == kindEnum || f.to == kindSet || f.to == kindYear:
+		return "CAST(" + variable + " AS UNSIGNED)" // as text, these would be bytes, labels or the year 2000
+	case f.to == kindJSON:
+		return "CONVERT(" + variable + " USING utf8mb4)"
+	case f.charset != "":
+		return "CONVERT(" + variable + " USING " + f.charset + ")"
+	}
+	return ""
+}
+
+// Loads reports whether a fitted value survives LOAD DATA.
+func (f *Field) Loads(value []byte) bool { return f.to != kindJSON || plainJSON(value) }
+
+var loadEscapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n'}
+
+// AppendLoad writes a fitted value as a field of LOAD DATA.
+func (f *Field) AppendLoad(to, value []byte) []byte {
+	if value == nil {
+		return append(to, `\N`...)
+	}
+	start := 0
+	if f.to <= kindJSON {
+		for i, c := range value {
+			if escaped := loadEscapes[c]; escaped != 0 {
+				to, start = append(append(to, value[start:i]...), '\\', escaped), i+1
+			}
+		}
+	}
+	return append(to, value[start:]...)
+}
