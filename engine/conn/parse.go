@@ -21,7 +21,7 @@ var errURL = errors.New("expected mysql://user:password@host:port/database, a jd
 
 var (
 	scheme    = regexp.MustCompile(`^(?i:(?:jdbc:)?mysql)://`)
-	afterUser = regexp.MustCompile(`^(\[[^\]@/]+\]|[\pL\pN_.-]+)(?::(\d*))?(?:/([^@/?]*))?(?:\?((?:[\w.-]+=.*)?))?$`)
+	afterUser = regexp.MustCompile(`^(\[[^\]@/]+\]|(?:[\pL\pN_.-]|%[89A-F][0-9A-F])+)(?::(\d*))?(?:/([^@/?]*))?(?:\?((?:[\w.-]+=.*)?))?$`)
 )
 
 // Parse reads a mysql:// URL, a jdbc:mysql:// URL or a Go DSN. A password may

@@ -101,7 +101,7 @@ var _ = Describe("a URL", func() {
 
 // FuzzParse holds that whatever is accepted survives a trip through its URL.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"mysql://u:p@s@[::1]:1/d?ssl-mode=required&timeout=1s", "jdbc:mysql://h/d?user=u&socket=/s", "u:p@tcp(h:1)/d?tls=true"} {
+	for _, seed := range []string{"mysql://u:p@s@[::1]:1/d?ssl-mode=required&timeout=1s", "jdbc:mysql://h/d?user=u&socket=/s", "u:p@tcp(h:1)/d?tls=true", "mysql://库"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
