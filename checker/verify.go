@@ -1,26 +1,65 @@
-// Package checker compares source tables with their targets, and repairs the targets.
 package checker
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 
 	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/job"
+	"github.com/rowtally/rowtally/engine/plan"
 )
 
 // Verify compares the job's tables. Differences are a result, not an error.
+// With an error comes what was found until then, and never the verdict "equal".
 func Verify(ctx context.Context, j job.Job, options Options) (result.Verification, error) {
-	return result.Verification{Verdict: result.Inconclusive}, errors.ErrUnsupported
+	p, err := plan.Connect(ctx, j)
+	if err != nil {
+		return result.Verification{Verdict: result.Inconclusive}, err
+	}
+	defer p.Close()
+	return newRun(p, options).verify(ctx)
 }
 
-// VerifyDB is [Verify] through two pools that the caller opened.
+// VerifyDB is [Verify] through two pools of go-sql-driver/mysql that the caller
+// opened. It needs no binlog and takes no lock. The job may be empty; of its
+// servers only the databases are used, and they default to those of the pools.
 func VerifyDB(ctx context.Context, source, target *sql.DB, j job.Job, options Options) (result.Verification, error) {
-	return result.Verification{Verdict: result.Inconclusive}, errors.ErrUnsupported
+	var p plan.Plan
+	var sourceErr, targetErr error
+	p.Source, j.Source, sourceErr = wrap(ctx, "source", source, j.Source.Database)
+	p.Target, j.Target, targetErr = wrap(ctx, "target", target, j.Target.Database)
+	p.Job = j.WithDefaults()
+	perWorker := 1
+	if source == target {
+		perWorker = 2
+	}
+	for _, pool := range []*sql.DB{source, target} {
+		switch limit := pool.Stats().MaxOpenConnections; {
+		case limit > 0 && limit < perWorker:
+			sourceErr = errors.New("one pool for both sides must allow two connections")
+		case limit > 0:
+			p.Job.Threads = 1 // the caller may hold the rest of the pool
+		}
+	}
+	if err := cmp.Or(sourceErr, targetErr); err != nil {
+		return result.Verification{Verdict: result.Inconclusive}, err
+	}
+	r := newRun(&p, options)
+	r.borrowed = true
+	return r.verify(ctx)
 }
 
-// Repair writes the SQL that makes the target right, and runs it on request.
-func Repair(ctx context.Context, j job.Job, options RepairOptions) (result.Repair, error) {
-	return result.Repair{Verdict: result.Inconclusive}, errors.ErrUnsupported
+func wrap(ctx context.Context, side string, pool *sql.DB, database string) (*conn.DB, conn.Endpoint, error) {
+	db, err := conn.Wrap(ctx, pool)
+	if err == nil && database == "" {
+		err = pool.QueryRowContext(ctx, "SELECT COALESCE(DATABASE(),'')").Scan(&database)
+	}
+	if err != nil {
+		return nil, conn.Endpoint{}, fmt.Errorf("%s: %w", side, err)
+	}
+	return db, conn.Endpoint{Database: database}, nil
 }

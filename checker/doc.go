@@ -1,0 +1,12 @@
+// Package checker compares source tables with their targets, and repairs the targets.
+//
+// A run lays out each target table (scope.go), hands its ranges to workers
+// (schedule.go), and adds up what they find (tally.go). Beside Rowtally's own
+// sync, both sides are read at one binlog position (live.go); beside any other
+// pipeline, rows that differ are read again until they settle (settle.go). A
+// repair turns each difference into SQL (repair.go).
+//
+// The invariant: a table is equal only if every one of its ranges was read to
+// its end on both sides and found equal. Values are read, compared and written
+// by code that shares nothing with the engine's.
+package checker

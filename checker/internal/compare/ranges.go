@@ -1,0 +1,246 @@
+package compare
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/rowtally/rowtally/checker/internal/diff"
+	"github.com/rowtally/rowtally/checker/internal/read"
+	"github.com/rowtally/rowtally/checker/internal/row"
+	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/schema"
+)
+
+// Bound is a place in an index, as SQL literals that are never NULL.
+type Bound []string
+
+// Range is the rows from Low, and below High. A nil bound is open, and NULL is below everything.
+type Range struct {
+	Number    int // from 0, in key order
+	Low, High Bound
+	order     *order
+	rows      int64 // a guess
+	fits      bool  // by that guess, one side fits a worker's memory
+}
+
+// order is columns that every table indexes and sorts alike.
+type order struct {
+	places []int
+	index  map[*part]string
+}
+
+func (r Range) conditions(p *part) (conditions []string) {
+	if r.Low != nil {
+		conditions = append(conditions, r.order.beyond(p, r.Low, ">", ">="))
+	}
+	if r.High != nil {
+		conditions = append(conditions, r.order.beyond(p, r.High, "<", "<"))
+	}
+	return conditions
+}
+
+// beyond spells out a comparison of tuples, since MySQL uses no index for (a,b) > (1,2).
+func (o *order) beyond(p *part, bound Bound, strictly, last string) string {
+	var ways []string
+	same := ""
+	for i, literal := range bound {
+		def, operator := p.defs[o.places[i]], strictly
+		if i == len(bound)-1 {
+			operator = last
+		}
+		name := conn.Quote(def.Name)
+		ways = append(ways, same+name+operator+literal)
+		if def.Nullable && strictly == "<" {
+			ways = append(ways, same+name+"<=>NULL")
+		}
+		same += name + "=" + literal + " AND "
+	}
+	return "(" + strings.Join(ways, " OR ") + ")"
+}
+
+// findOrder picks the index to split on, or returns nil. A row and its
+// counterpart must fall into one range, so only columns of the key will do.
+func (t *Table) findOrder(secondary bool) *order {
+	first := t.sides[0][0]
+	indexes := first.table.Identities()
+	if indexes = indexes[:min(1, len(indexes))]; secondary {
+		indexes = first.table.Indexes
+	}
+	for _, index := range indexes {
+		o := &order{places: t.ordered(first, index), index: map[*part]string{}}
+		for _, p := range slices.Concat(t.sides[0], t.sides[1]) {
+			shared := 0
+			for _, candidate := range p.table.Indexes {
+				places, n := t.ordered(p, candidate), 0
+				for n < min(len(places), len(o.places)) && places[n] == o.places[n] {
+					n++
+				}
+				if n > shared {
+					shared, o.index[p] = n, candidate.Name
+				}
+			}
+			o.places = o.places[:shared]
+		}
+		if len(o.places) > 0 {
+			return o
+		}
+	}
+	return nil
+}
+
+// ordered gives the leading columns of an index that ranges may use.
+func (t *Table) ordered(p *part, index schema.Index) []int {
+	if index.Type != "BTREE" || index.Hidden {
+		return nil
+	}
+	places := t.places(p, index)
+	for i, at := range places {
+		part := index.Parts[i]
+		if part.Prefix > 0 || part.Descending != index.Parts[0].Descending || !t.Columns[at].Orders() || (len(t.Key) > 0 && !slices.Contains(t.Key, at)) {
+			return places[:i]
+		}
+	}
+	return places
+}
+
+// secondaryChunks is the size from which ranges are worth the lookups through a secondary index.
+const secondaryChunks = 40
+
+// Cursor cuts a table into ranges. Each begins where the one before ended, and
+// the outer two are open, so they cover every row whatever the bounds are.
+type Cursor struct {
+	table *Table
+	next  Range
+	done  bool
+	// step is the width of a range of dense integers that end at last; otherwise bounds are looked up.
+	step, at, last *big.Int
+	surveyed       bool
+}
+
+// Cursor starts at the table's first row. Ranges hold about a chunk of rows, and about that many bytes at most.
+func (t *Table) Cursor(bytes int) *Cursor {
+	rows, size := t.Estimate()
+	chunk := int64(t.Pairs[0].Route.Snapshot.ChunkSize)
+	each := max(1, min(chunk, int64(float64(bytes)*float64(max(rows, 1))/float64(max(size, 1)))))
+	c := &Cursor{table: t, next: Range{rows: rows, fits: size <= int64(bytes)}}
+	if rows > each || !c.next.fits {
+		if o := t.findOrder(rows > secondaryChunks*chunk || !t.equalRowsSuffice()); o != nil {
+			c.next = Range{order: o, rows: max(each, min(chunk, 8)), fits: true}
+		}
+	}
+	return c
+}
+
+// Splits reports whether there may be several ranges.
+func (c *Cursor) Splits() bool { return c.next.order != nil }
+
+// Done reports whether every range has been handed out.
+func (c *Cursor) Done() bool { return c.done }
+
+// Low is where the next range begins.
+func (c *Cursor) Low() Bound { return c.next.Low }
+
+// Fingerprint changes with whatever decides which rows a range holds, and how they are compared.
+func (c *Cursor) Fingerprint() string {
+	t := c.table
+	text := fmt.Sprint(t.Mode, t.Key, t.settings.Where, t.settings.Zone)
+	if c.Splits() {
+		text += fmt.Sprint(c.next.order.places)
+	}
+	for side, parts := range t.sides {
+		for _, p := range parts {
+			text += p.table.Name.SQL() + p.table.Create + t.selection(diff.Side(side), p, true)
+		}
+	}
+	return fmt.Sprintf("%x", diff.Sum([]byte(text)))
+}
+
+// Advance returns the next range, which ends at this bound.
+func (c *Cursor) Advance(high Bound) Range {
+	r := c.next
+	r.High = high
+	c.next.Number, c.next.Low, c.done = r.Number+1, high, high == nil
+	return r
+}
+
+// FindBound picks the end of the next range, on the larger side.
+func (c *Cursor) FindBound(ctx context.Context, w *Worker) (Bound, error) {
+	if !c.Splits() {
+		return nil, nil
+	}
+	t := c.table
+	reader, p, rows := w.Readers[diff.Target], t.sides[1][0], c.next.rows
+	// Statistics of a table that was just filled are often low.
+	if source := t.sides[0][0]; len(t.Pairs) == 1 && source.table.EstimatedRows*2 >= p.table.EstimatedRows {
+		reader, p = w.Readers[diff.Source], source
+	}
+	if !c.surveyed {
+		if err := c.survey(ctx, reader, p); err != nil {
+			return nil, err
+		}
+	}
+	if c.step != nil {
+		if c.next.Low != nil {
+			c.at.SetString(c.next.Low[0], 10)
+		}
+		if high := new(big.Int).Add(c.at, c.step); high.Cmp(c.last) <= 0 {
+			return Bound{high.String()}, nil
+		}
+		return nil, nil
+	}
+	return c.lookUp(ctx, reader, p, rows)
+}
+
+// survey finds out whether bounds can be computed, which spares a pass over the index.
+func (c *Cursor) survey(ctx context.Context, reader read.Reader, p *part) error {
+	if places := c.next.order.places; len(places) == 1 && c.table.Columns[places[0]].Integer() {
+		ends, err := read.All(ctx, reader, fmt.Sprintf("SELECT MIN(%[1]s),MAX(%[1]s) FROM %s", conn.Quote(p.defs[places[0]].Name), p.table.Name.SQL()))
+		if err != nil {
+			return err
+		}
+		first, hasFirst := new(big.Int).SetString(ends[0][0].Text(), 10)
+		last, hasLast := new(big.Int).SetString(ends[0][1].Text(), 10)
+		if rows, _ := c.table.Estimate(); hasFirst && hasLast {
+			if span := new(big.Int).Sub(last, first); span.IsInt64() && span.Int64() >= rows/2 && span.Int64() <= rows*2 {
+				c.step, c.at, c.last = big.NewInt(c.next.rows), first, last
+			}
+		}
+	}
+	c.surveyed = true
+	return nil
+}
+
+// lookUp skips rows in the index. It starts above the low bound, so that it moves on past any number of equal keys.
+func (c *Cursor) lookUp(ctx context.Context, reader read.Reader, p *part, skip int64) (Bound, error) {
+	o := c.next.order
+	var names, reads, conditions []string
+	for _, at := range o.places {
+		name := conn.Quote(p.defs[at].Name)
+		names, reads = append(names, name), append(reads, c.table.Columns[at].Select(p.defs[at]))
+		conditions = append(conditions, name+" IS NOT NULL")
+	}
+	if c.next.Low != nil {
+		conditions = append(conditions, o.beyond(p, c.next.Low, ">", ">"))
+	}
+	found, err := read.All(ctx, reader, fmt.Sprintf("SELECT %s FROM %s FORCE INDEX (%s) WHERE %s ORDER BY %s LIMIT %d,1",
+		strings.Join(reads, ","), p.table.Name.SQL(), conn.Quote(o.index[p]), strings.Join(conditions, " AND "), strings.Join(names, ","), skip-1))
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return c.bound(found[0]), nil
+}
+
+// bound spells the cells. It is nil, which makes the range the last one, if they are no step forward.
+func (c *Cursor) bound(cells []row.Cell) Bound {
+	bound := make(Bound, len(cells))
+	for i, cell := range cells {
+		bound[i] = c.table.Columns[c.next.order.places[i]].Bound(cell)
+	}
+	if slices.Equal(bound, c.next.Low) {
+		return nil
+	}
+	return bound
+}

@@ -1,0 +1,244 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rowtally/rowtally/checker/internal/schemadiff"
+	"github.com/rowtally/rowtally/checker/internal/value"
+	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/plan"
+	"github.com/rowtally/rowtally/engine/schema"
+)
+
+// Settings apply to every table of a run.
+type Settings struct {
+	value.Settings
+	Where string
+	// Ignored reports whether the user leaves a column out.
+	Ignored func(*plan.Pair, plan.Link) bool
+	// Source is the source server, which may not know the target's collations.
+	Source conn.Server
+	// Carry reads the columns that are not compared as well, for a repair to write.
+	Carry bool
+}
+
+// Table is one target table with its sources. A row that is read holds the
+// compared columns, then the carried ones, then a weight for each collated key column.
+type Table struct {
+	Pairs   []*plan.Pair
+	Target  *schema.Table
+	Mode    result.Mode
+	Columns []*value.Column
+	// Carried lists, for each side, the columns that are read but not compared.
+	Carried [2][]*value.Column
+	// Key lists the places in Columns that name a row.
+	Key     []int
+	LeftOut []result.Omission
+	// Unreadable says why no row can be compared, or is empty.
+	Unreadable string
+
+	sides    [2][]*part
+	settings Settings
+	plain    bool // rows are hashed as they are read
+	weighed  int  // key columns with a weight
+	// weighOnTarget says that the source sends text in place of weights.
+	weighOnTarget bool
+}
+
+// part is one table of a side.
+type part struct {
+	table *schema.Table
+	// defs matches Table.Columns, and then Table.Carried of this side.
+	defs   []schema.Column
+	shifts bool
+}
+
+// NewTable lays out the pairs, which all write one target table.
+func NewTable(pairs []*plan.Pair, settings Settings) (*Table, error) {
+	t := &Table{Pairs: pairs, Target: pairs[0].Target, Mode: result.Mirror, settings: settings}
+	if pairs[0].Upsert() {
+		t.Mode = result.Upsert
+	}
+	if t.Target == nil {
+		t.Unreadable = "the target has no such table"
+		return t, nil
+	}
+	t.sides[1] = []*part{{table: t.Target}}
+	for _, pair := range pairs {
+		t.sides[0] = append(t.sides[0], &part{table: pair.Source})
+	}
+	uncompared := t.chooseColumns()
+	if settings.Carry {
+		t.carry(uncompared)
+	}
+	t.plain = !slices.ContainsFunc(t.Columns, func(c *value.Column) bool { return !c.Plain() })
+	if t.Mode == result.Upsert {
+		return t, t.declareKey()
+	}
+	t.findKey()
+	return t, nil
+}
+
+// Name is the target table's.
+func (t *Table) Name() schema.Name { return t.Pairs[0].Route.Target }
+
+// chooseColumns compares every column that all sources write, and returns those that the user ignores.
+func (t *Table) chooseColumns() (ignored []string) {
+	var seen []string
+	for _, pair := range t.Pairs {
+		for _, link := range pair.Columns {
+			target := t.Target.Column(link.Target)
+			if target == nil && t.settings.Ignored(pair, link) {
+				t.leaveOut(link.Target, "ignored on request")
+			}
+			if target == nil || slices.Contains(seen, target.Name) {
+				continue
+			}
+			seen = append(seen, target.Name)
+			switch sources := t.sourcesOf(target.Name); {
+			case len(sources) < len(t.Pairs):
+				t.leaveOut(target.Name, "only some of the merged tables have it")
+			case slices.ContainsFunc(t.Pairs, func(p *plan.Pair) bool { return t.settings.Ignored(p, *p.Link(target.Name)) }):
+				t.leaveOut(target.Name, "ignored on request")
+				ignored = append(ignored, target.Name)
+			case t.computedAlike(*target, sources):
+				t.leaveOut(target.Name, "virtual, with the same expression on both sides")
+			default:
+				t.Columns = append(t.Columns, t.addSources(*target, sources))
+				t.sides[1][0].defs = append(t.sides[1][0].defs, *target)
+			}
+		}
+		for _, column := range pair.Source.Columns {
+			if !slices.ContainsFunc(pair.Columns, func(l plan.Link) bool { return l.Source.Name == column.Name }) {
+				t.LeftOut = append(t.LeftOut, result.Omission{Table: pair.Source.Name.String(), Column: column.Name, Reason: "the job does not select it"})
+			}
+		}
+	}
+	for _, column := range t.Target.Columns {
+		if !slices.Contains(seen, column.Name) {
+			t.leaveOut(column.Name, "only the target has it")
+		}
+	}
+	return ignored
+}
+
+func (t *Table) leaveOut(column, reason string) {
+	t.LeftOut = append(t.LeftOut, result.Omission{Table: t.Name().String(), Column: column, Reason: reason})
+}
+
+func (t *Table) sourcesOf(target string) (sources []schema.Column) {
+	for _, pair := range t.Pairs {
+		if link := pair.Link(target); link != nil {
+			sources = append(sources, link.Source)
+		}
+	}
+	return sources
+}
+
+func (t *Table) addSources(target schema.Column, sources []schema.Column) *value.Column {
+	column := value.NewColumn(target, sources, t.settings.Settings)
+	for i, p := range t.sides[0] {
+		p.defs = append(p.defs, sources[i])
+		p.shifts = p.shifts || column.Shifts(sources[i])
+	}
+	return column
+}
+
+// computedAlike reports whether a column can differ only if another one does.
+func (t *Table) computedAlike(target schema.Column, sources []schema.Column) bool {
+	inKey := slices.ContainsFunc(t.Pairs[0].Route.Key, func(name string) bool { return strings.EqualFold(name, target.Name) })
+	return target.Virtual() && !inKey && !slices.ContainsFunc(sources, func(source schema.Column) bool {
+		return !source.Virtual() || source.DataType != target.DataType || !schemadiff.SameExpression(source.Expression, target.Expression)
+	})
+}
+
+// carry adds what a repair needs to write whole rows: the source's ignored
+// columns for a row that it inserts, and the target's own for one that it replaces.
+func (t *Table) carry(ignored []string) {
+	for _, name := range ignored {
+		t.Carried[0] = append(t.Carried[0], t.addSources(*t.Target.Column(name), t.sourcesOf(name)))
+	}
+	for _, def := range t.Target.Columns {
+		if t.place(def.Name) < 0 && !def.Generated() {
+			t.Carried[1] = append(t.Carried[1], value.NewColumn(def, nil, t.settings.Settings))
+			t.sides[1][0].defs = append(t.sides[1][0].defs, def)
+		}
+	}
+}
+
+// place is the index in Columns of a target column, or -1.
+func (t *Table) place(target string) int {
+	return slices.IndexFunc(t.Columns, func(c *value.Column) bool { return strings.EqualFold(c.Target.Name, target) })
+}
+
+// places gives the indexes in Columns of an index's leading columns, as far as they are compared.
+func (t *Table) places(p *part, index schema.Index) (places []int) {
+	for _, name := range index.Columns() {
+		at := slices.IndexFunc(p.defs[:len(t.Columns)], func(def schema.Column) bool { return def.Name == name })
+		if at < 0 {
+			break
+		}
+		places = append(places, at)
+	}
+	return places
+}
+
+// findKey names a mirror's rows by a unique index of either side, so that a changed row is told from a missing one.
+func (t *Table) findKey() {
+	parts := slices.Concat(t.sides[0], t.sides[1])
+	if len(t.Pairs) > 1 {
+		slices.Reverse(parts) // only the target's key is unique across the shards
+	}
+	for _, p := range parts {
+		for _, index := range p.table.Identities() {
+			if places := t.places(p, index); len(places) == len(index.Parts) {
+				t.Key = places
+				return
+			}
+		}
+	}
+}
+
+func (t *Table) declareKey() error {
+	for _, name := range t.Pairs[0].Route.Key {
+		at := t.place(name)
+		switch {
+		case t.Target.Column(name) == nil:
+			t.Unreadable, t.Key = fmt.Sprintf("the target lacks %s, which is part of the upsert key", name), nil
+			return nil
+		case at < 0:
+			return fmt.Errorf("%s: column %s is part of the upsert key, and cannot be ignored", t.Name(), name)
+		}
+		t.Key = append(t.Key, at)
+		if column := t.Columns[at]; column.Collated() {
+			t.weighed++
+			t.weighOnTarget = t.weighOnTarget || (strings.Contains(column.Target.Collation, "_0900_") && !t.settings.Source.AtLeast(80017))
+		}
+	}
+	return nil
+}
+
+// equalRowsSuffice reports whether the same multiset on both sides makes the table right.
+// Under an upsert key that takes a side on which no two rows share it.
+func (t *Table) equalRowsSuffice() bool {
+	return t.Mode == result.Mirror || t.sourceKeyIsUnique() || slices.ContainsFunc(t.Target.Identities(), func(index schema.Index) bool {
+		places := t.places(t.sides[1][0], index)
+		return len(places) == len(index.Parts) && !slices.ContainsFunc(places, func(at int) bool { return !slices.Contains(t.Key, at) })
+	})
+}
+
+func (t *Table) sourceKeyIsUnique() bool { return len(t.Pairs) == 1 && t.Pairs[0].KeyIsUnique() }
+
+// Estimate is the larger side's number of rows, and its bytes, by the servers' statistics.
+func (t *Table) Estimate() (rows, bytes int64) {
+	for _, pair := range t.Pairs {
+		rows, bytes = rows+pair.Source.EstimatedRows, bytes+pair.Source.DataBytes
+	}
+	if t.Target != nil {
+		rows, bytes = max(rows, t.Target.EstimatedRows), max(bytes, t.Target.DataBytes)
+	}
+	return rows, bytes
+}

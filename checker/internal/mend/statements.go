@@ -1,0 +1,258 @@
+// Package mend turns differences into SQL for the target.
+//
+// A table's deletes come first, then its updates, then its inserts, so that no
+// unique value is ever wanted by two rows at once.
+package mend
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rowtally/rowtally/checker/internal/compare"
+	"github.com/rowtally/rowtally/checker/internal/diff"
+	"github.com/rowtally/rowtally/checker/internal/row"
+	"github.com/rowtally/rowtally/checker/internal/value"
+	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/schema"
+)
+
+// plainDeletes is how many rows of an unindexed table get a statement, and so a scan, of their own.
+const plainDeletes = 20
+
+// Table collects the statements for one target table.
+type Table struct {
+	Counts result.TableRepair
+
+	table     *compare.Table
+	maxPacket int
+	columns   [2][]*value.Column // of a row of each side
+	// identity lists the places in a target row of a unique key, and indexed those of every index's columns.
+	identity, indexed []int
+
+	deletes, updates, inserts statements
+	matched                   int
+	bulkDeletes, bulkInserts  batches
+}
+
+// NewTable starts the statements for a table that was laid out to carry all its columns.
+func NewTable(t *compare.Table, maxPacket int) *Table {
+	m := &Table{
+		Counts: result.TableRepair{Target: t.Name().String()}, table: t, maxPacket: maxPacket,
+		columns: [2][]*value.Column{slices.Concat(t.Columns, t.Carried[diff.Source]), slices.Concat(t.Columns, t.Carried[diff.Target])},
+		deletes: newStatements(), updates: newStatements(), inserts: newStatements(),
+	}
+	m.bulkDeletes = batches{out: m.deletes, end: ")", limit: min(1<<20, maxPacket/2)}
+	m.bulkInserts = batches{out: m.inserts, limit: min(64<<10, maxPacket/2)}
+	for _, index := range t.Target.Identities() {
+		if places := m.seekable(index); m.identity == nil && len(places) == len(index.Parts) {
+			m.identity = places
+		}
+	}
+	for _, index := range t.Target.Indexes {
+		m.indexed = append(m.indexed, m.seekable(index)...)
+	}
+	return m
+}
+
+// seekable gives the places in a target row of the leading columns by which the index finds it.
+func (m *Table) seekable(index schema.Index) (places []int) {
+	for _, name := range index.Columns() {
+		at := slices.IndexFunc(m.columns[diff.Target], func(c *value.Column) bool { return c.Target.Name == name && c.Seekable() })
+		if at < 0 || index.Type == "FULLTEXT" || index.Type == "SPATIAL" {
+			break
+		}
+		places = append(places, at)
+	}
+	return places
+}
+
+// Add writes the statements for one difference.
+func (m *Table) Add(d compare.Rows) error {
+	switch {
+	case d.Kind == result.Changed:
+		return m.change(d)
+	case d.Surplus < 0:
+		m.Counts.Inserts -= d.Surplus
+		return m.insert(m.columns[diff.Source], d.Source, -d.Surplus)
+	}
+	m.Counts.Deletes += d.Surplus
+	// Copies that agree in every column can all go, and those to keep come back.
+	if m.scansTooOften() && (d.Keep == 0 || len(m.table.Carried[diff.Target]) == 0) && m.table.Mode == result.Mirror {
+		return errors.Join(m.deleteAll(d.Target), m.insert(m.columns[diff.Target], d.Target, d.Keep))
+	}
+	return m.delete(d.Target, d.Surplus)
+}
+
+// scansTooOften counts a row to be found, and reports whether rows had better be found many at a time.
+func (m *Table) scansTooOften() bool {
+	m.matched++
+	return len(m.indexed) == 0 && m.matched > plainDeletes && len(m.table.Columns) > 0
+}
+
+func (m *Table) change(d compare.Rows) error {
+	mended := slices.Clone(d.Target)
+	written := slices.DeleteFunc(slices.Clone(d.Changed), func(at int) bool { return m.table.Columns[at].Target.Generated() })
+	if len(written) == 0 {
+		return nil // the target computes them otherwise, which no row can mend
+	}
+	for _, at := range written {
+		mended[at] = d.Source[at]
+	}
+	m.Counts.Updates++
+	switch {
+	case m.scansTooOften():
+		return errors.Join(m.deleteAll(d.Target), m.insert(m.columns[diff.Target], mended, 1))
+	case m.touchesUnique(written):
+		return errors.Join(m.delete(d.Target, 1), m.insert(m.columns[diff.Target], mended, 1))
+	}
+	return m.write(m.updates, m.table.Columns, mended, written, func(literals []string) string {
+		var sets []string
+		for i, at := range written {
+			sets = append(sets, m.table.Columns[at].Name()+" = "+literals[i])
+		}
+		for at, column := range m.columns[diff.Target] {
+			if column.Target.AutoUpdate() && !slices.Contains(written, at) {
+				sets = append(sets, column.Name()+" = "+column.Name())
+			}
+		}
+		return "UPDATE " + m.table.Name().SQL() + " SET " + strings.Join(sets, ", ") + m.where(d.Target, 1)
+	})
+}
+
+// touchesUnique reports whether writing these columns may clash with a row that is yet to be mended.
+func (m *Table) touchesUnique(written []int) bool {
+	target := m.table.Target
+	return slices.ContainsFunc(target.Indexes, func(index schema.Index) bool {
+		return index.Unique && slices.ContainsFunc(index.Columns(), func(name string) bool {
+			return name == "" || target.Column(name).Generated() ||
+				slices.ContainsFunc(written, func(at int) bool { return m.table.Columns[at].Target.Name == name })
+		})
+	})
+}
+
+func (m *Table) delete(cells []row.Cell, copies int64) error {
+	return m.deletes.add("DELETE FROM " + m.table.Name().SQL() + m.where(cells, copies))
+}
+
+// where finds this many copies of a target row.
+func (m *Table) where(cells []row.Cell, copies int64) string {
+	var conditions []string
+	seek := m.identity
+	if seek == nil {
+		seek = slices.Compact(slices.Sorted(slices.Values(m.indexed)))
+	}
+	for _, at := range seek {
+		// Copies may differ in a column that is not compared.
+		if column := m.columns[diff.Target][at]; cells[at].Kind != row.Null && (m.identity != nil || at < len(m.table.Columns)) {
+			conditions = append(conditions, column.Name()+" = "+column.Literal(cells[at]))
+		}
+	}
+	if m.identity != nil {
+		return " WHERE " + strings.Join(conditions, " AND ")
+	}
+	nulls, expressions, constants := m.exactly(cells)
+	for i := range expressions {
+		if condition := expressions[i] + " = " + constants[i]; !slices.Contains(conditions, condition) {
+			conditions = append(conditions, condition)
+		}
+	}
+	if conditions = append(conditions, nulls...); len(conditions) == 0 {
+		return fmt.Sprintf(" LIMIT %d", copies)
+	}
+	return fmt.Sprintf(" WHERE %s LIMIT %d", strings.Join(conditions, " AND "), copies)
+}
+
+// exactly describes a target row by conditions on its NULLs, and by expressions that equal constants.
+func (m *Table) exactly(cells []row.Cell) (nulls, expressions, constants []string) {
+	for at, column := range m.table.Columns {
+		if cells[at].Kind == row.Null {
+			nulls = append(nulls, column.Name()+" IS NULL")
+			continue
+		}
+		expression, constant := column.Exactly(cells[at])
+		expressions, constants = append(expressions, expression), append(constants, constant)
+	}
+	return nulls, expressions, constants
+}
+
+// deleteAll removes every copy of a row, in one scan with other rows.
+func (m *Table) deleteAll(cells []row.Cell) error {
+	nulls, expressions, constants := m.exactly(cells)
+	start := "DELETE FROM " + m.table.Name().SQL() + " WHERE "
+	if len(expressions) == 0 {
+		return m.deletes.add(start + strings.Join(nulls, " AND "))
+	}
+	start += strings.Join(append(nulls, "("+strings.Join(expressions, ", ")+") IN ("), " AND ")
+	return m.bulkDeletes.add(start, "("+strings.Join(constants, ", ")+")")
+}
+
+func (m *Table) insert(columns []*value.Column, cells []row.Cell, copies int64) error {
+	var written []int
+	var names []string
+	for at, column := range columns {
+		if !column.Target.Generated() {
+			written, names = append(written, at), append(names, column.Name())
+		}
+	}
+	start := "INSERT INTO " + m.table.Name().SQL() + " (" + strings.Join(names, ", ") + ") VALUES"
+	values := func(literals []string) string { return "(" + strings.Join(literals, ", ") + ")" }
+	for range copies {
+		var err error
+		if literals, lenient := spell(columns, cells, written); !lenient && size(literals) < m.bulkInserts.limit {
+			err = m.bulkInserts.add(start, values(literals))
+		} else {
+			err = m.write(m.inserts, columns, cells, written, func(literals []string) string { return start + " " + values(literals) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func spell(columns []*value.Column, cells []row.Cell, written []int) (literals []string, lenient bool) {
+	for _, at := range written {
+		literals, lenient = append(literals, columns[at].Literal(cells[at])), lenient || columns[at].Lenient(cells[at])
+	}
+	return literals, lenient
+}
+
+func size(literals []string) (bytes int) {
+	for _, literal := range literals {
+		bytes += len(literal)
+	}
+	return bytes
+}
+
+// write adds a statement that stores some cells. Values that would not fit a packet go ahead of it, in pieces.
+func (m *Table) write(out statements, columns []*value.Column, cells []row.Cell, written []int, statement func([]string) string) error {
+	literals, lenient := spell(columns, cells, written)
+	var all []string
+	for i, at := range written {
+		variable := fmt.Sprintf("@rowtally_%d", i)
+		stored, ok := columns[at].FromVariable(cells[at], variable)
+		if !ok || len(literals[i]) <= m.maxPacket/2/len(written) || cells[at].Kind == row.Null || size(literals) <= m.maxPacket/2 {
+			continue
+		}
+		literals[i], all = stored, append(all, "SET "+variable+" = X''")
+		for piece := range slices.Chunk(cells[at].Data, m.maxPacket/4) {
+			all = append(all, fmt.Sprintf("SET %[1]s = CONCAT(%[1]s, X'%[2]X')", variable, piece))
+		}
+		if len(cells[at].Data) > m.maxPacket { // CONCAT would give NULL
+			return fmt.Errorf("%s: a value of %s has %d bytes, more than the target takes; raise its max_allowed_packet",
+				m.table.Name(), columns[at].Target.Name, len(cells[at].Data))
+		}
+	}
+	last := statement(literals)
+	if lenient {
+		last = "SET sql_mode = '" + lenientMode + "'; " + last + "; SET sql_mode = '" + strictMode + "'"
+	}
+	for _, text := range append(all, last) {
+		if err := out.add(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
