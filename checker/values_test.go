@@ -55,6 +55,8 @@ const (
 	md5Other = "X'd131dd02c5e6eec4693d9a0698aff95c2fcab50712467eab4004583eb8fb7f8955ad340609f4b30283e4888325f1415a085125e8f7cdc99fd91dbd7280373c5bd8823e3156348f5bae6dacd436c919c6dd53e23487da03fd02396306d248cda0e99f33420f577ee8ce54b67080280d1ec69821bcb6a8839396f965ab6ff72a70'"
 )
 
+const controls = "JSON_ARRAY(CHAR(0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,26,27,30,31,34,47,92,127 USING utf8mb4), '🙂<')"
+
 var _ = Describe("values", func() {
 	It("are equal when only their type or spelling differs", func() {
 		cells := []cell{
@@ -85,7 +87,7 @@ var _ = Describe("values", func() {
 			{"SET('','a','b')", "7", "SET('b','','a')", "7"},
 			{"JSON", `'[1.0, 1e2, {"b": 1, "a": "1.0"}]'`, "", `'[1, 100, {"a": "1.0", "b": 1}]'`},
 			{"JSON", "JSON_ARRAY(CAST(19.5 AS DECIMAL(8,3)), DATE'2024-02-29')", "", `'[19.5, "2024-02-29"]'`},
-			{"JSON", `JSON_ARRAY(CHAR(1,31,127,8 USING utf8mb4), '🙂/<')`, "", `JSON_ARRAY(CHAR(1,31,127,8 USING utf8mb4), '🙂/<')`},
+			{"JSON", controls, "", controls},
 			{"TEXT", `'{"b":1.50,  "a":[]}'`, "JSON", `'{"a":[],"b":1.5}'`},
 			{"INT", "12", "VARCHAR(9)", "'12'"},
 			{"POINT", "POINT(1,2)", "GEOMETRY", "POINT(1,2)"},
@@ -140,6 +142,7 @@ var _ = Describe("values", func() {
 			{"SET('','a')", "1", "", "0"},
 			{"SET('4','2','1')", "'4'", "", "'1'"},
 			{"JSON", "'null'", "", "NULL"},
+			{"JSON", controls, "", "'[]'"},
 			{"JSON", `'"1"'`, "", "'1'"},
 			{"JSON", `'["1.0"]'`, "", `'["1"]'`},
 			{"JSON", "'[1,2]'", "", "'[2,1]'"},

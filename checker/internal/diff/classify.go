@@ -17,6 +17,8 @@ type Difference struct {
 	Surplus int64
 	// Keep is how many copies of the target's row are right as they are.
 	Keep int64
+	// Whole says that the surplus and those to keep are all its copies.
+	Whole bool
 }
 
 // Rows is the number of rows that the difference counts as.
@@ -126,10 +128,11 @@ func (c *classifier) mirror() {
 		case source == 0:
 			lonely[Target] = append(lonely[Target], v)
 		case source != target:
-			c.report(Difference{result.Duplicated, v.last[Source], v.last[Target], source, target, target - source, min(source, target)})
+			c.report(Difference{result.Duplicated, v.last[Source], v.last[Target], source, target, target - source, min(source, target), true})
 		}
 	}
-	for i := range min(len(lonely[Source]), len(lonely[Target])) {
+	paired := min(len(lonely[Source]), len(lonely[Target]))
+	for i := range paired {
 		source, target := &lonely[Source][i], &lonely[Target][i]
 		c.report(Difference{Kind: result.Changed, Source: source.last[Source], Target: target.last[Target], SourceCount: 1, TargetCount: 1})
 		source.count[Source]--
@@ -140,9 +143,9 @@ func (c *classifier) mirror() {
 			c.report(Difference{Kind: result.Missing, Source: v.last[Source], SourceCount: n, Surplus: -n})
 		}
 	}
-	for _, v := range lonely[Target] {
+	for i, v := range lonely[Target] {
 		if n := v.count[Target]; n > 0 {
-			c.report(Difference{Kind: result.Extra, Target: v.last[Target], TargetCount: n, Surplus: n})
+			c.report(Difference{Kind: result.Extra, Target: v.last[Target], TargetCount: n, Surplus: n, Whole: i >= paired})
 		}
 	}
 }
@@ -156,7 +159,7 @@ func (c *classifier) upsert(complete bool) []variant {
 		stays = slices.IndexFunc(c.variants, func(v variant) bool { return v.count[Target] > 0 })
 	}
 	for i, v := range c.variants {
-		d := Difference{Kind: result.Extra, Target: v.last[Target], TargetCount: v.count[Target], Surplus: v.count[Target]}
+		d := Difference{Kind: result.Extra, Target: v.last[Target], TargetCount: v.count[Target], Surplus: v.count[Target], Whole: right || i != stays}
 		if i == stays {
 			d.Surplus--
 			if right {

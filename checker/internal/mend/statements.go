@@ -79,7 +79,7 @@ func (m *Table) Add(d compare.Rows) error {
 	}
 	m.Counts.Deletes += d.Surplus
 	// Copies that agree in every column can all go, and those to keep come back.
-	if m.scansTooOften() && (d.Keep == 0 || len(m.table.Carried[diff.Target]) == 0) && m.table.Mode == result.Mirror {
+	if m.scansTooOften() && (d.Keep == 0 || len(m.table.Carried[diff.Target]) == 0) && d.Whole {
 		return errors.Join(m.deleteAll(d.Target), m.insert(m.columns[diff.Target], d.Target, d.Keep))
 	}
 	return m.delete(d.Target, d.Surplus)

@@ -27,7 +27,7 @@ func (c *Column) Literal(cell row.Cell) string {
 	case c.Lenient(cell):
 		return "0"
 	case familyOf(c.Target) == document:
-		return documentLiteral(cell.Data)
+		return documentLiteral([]byte(escaped(cell.Text())))
 	case c.marked && c.Target.DataType == "set":
 		return c.members(string(cell.Data))
 	case c.marked && len(cell.Data) == 0:
@@ -86,7 +86,7 @@ func (c *Column) FromVariable(cell row.Cell, variable string) (string, bool) {
 	switch {
 	case c.as == octets:
 		return variable, true
-	case familyOf(c.Target) == document && !parsesExactly(cell.Data):
+	case familyOf(c.Target) == document && (!parsesExactly(cell.Data) || strings.Contains(cell.Text(), unescaped)):
 		return "", false
 	}
 	return "CONVERT(" + variable + " USING " + c.charset + ")", c.as == text || c.as == document

@@ -116,8 +116,16 @@ func nextNumber[T string | []byte](doc T) (start, end int) {
 	return len(doc), len(doc)
 }
 
+// unescaped is the control character that 5.7 prints raw inside a JSON string.
+const unescaped = "\x1f"
+
+func escaped(doc string) string { return strings.ReplaceAll(doc, unescaped, `\u001f`) }
+
 // plainDocument reports whether [appendDocument] would change nothing.
 func plainDocument(doc []byte) bool {
+	if bytes.IndexByte(doc, unescaped[0]) >= 0 {
+		return false
+	}
 	for len(doc) > 0 {
 		start, end := nextNumber(doc)
 		if number := doc[start:end]; bytes.ContainsAny(number, ".eE") || string(number) == "-0" {
@@ -130,7 +138,7 @@ func plainDocument(doc []byte) bool {
 
 // appendDocument respells the numbers of a document. MySQL prints the rest in one way only.
 func appendDocument(dst []byte, doc string) []byte {
-	for doc != "" {
+	for doc = escaped(doc); doc != ""; {
 		start, end := nextNumber(doc)
 		dst = append(dst, doc[:start]...)
 		if start < end {
@@ -143,6 +151,7 @@ func appendDocument(dst []byte, doc string) []byte {
 
 // appendLooseDocument is [appendDocument] for JSON kept in a text column, in any spacing and key order.
 func appendLooseDocument(dst []byte, doc string) []byte {
+	doc = escaped(doc)
 	decoder := json.NewDecoder(strings.NewReader(doc))
 	decoder.UseNumber()
 	var tree any

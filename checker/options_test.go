@@ -1,0 +1,172 @@
+package checker_test
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rowtally/rowtally/checker"
+	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/job"
+)
+
+var _ = Describe("a verification", func() {
+	var s *sides
+	BeforeEach(func() {
+		s = newSides()
+		s.both("CREATE TABLE t (id INT PRIMARY KEY, v INT, seen DATETIME); INSERT INTO t SELECT n, n, '2020-00-01' FROM "+numbers(1000), "ANALYZE TABLE t")
+	})
+	failure := func(options checker.Options) error {
+		v, err := checker.Verify(context.Background(), s.job, options)
+		Expect(v.Verdict).To(Equal(result.Inconclusive))
+		return err
+	}
+
+	It("compares only the rows that a condition selects", func() {
+		s.chunk(100)
+		s.target.Exec("UPDATE t SET v=-1 WHERE id IN (5,500)")
+		s.expect("1 changed", checker.Options{Where: "id<10 OR id>990 -- the ends"})
+		Expect(s.verify(checker.Options{Where: "id<0"}).Notes).To(ConsistOf(ContainSubstring("no row")))
+		Expect(failure(checker.Options{Where: "idd=1"})).To(MatchError(ContainSubstring("idd")))
+		Expect(failure(checker.Options{Where: "1); DELETE FROM t WHERE (1"})).To(MatchError(ContainSubstring("syntax")))
+	})
+
+	It("leaves out the columns that it is told to, and says so", func() {
+		s.target.Exec("UPDATE t SET seen=NULL")
+		for _, name := range []string{"seen", "t.SEEN", s.source.Name + ".t.seen"} {
+			s.expect("equal", checker.Options{IgnoreColumns: []string{name}})
+		}
+		Expect(s.verify(checker.Options{IgnoreColumns: []string{"seen"}}).LeftOut).To(ConsistOf(HaveField("Column", "seen")))
+		Expect(failure(checker.Options{IgnoreColumns: []string{"u.seen"}})).To(MatchError(ContainSubstring(`"u.seen"`)))
+		s.target.Exec("DELETE FROM t WHERE id=3")
+		s.expect("1 duplicated", checker.Options{IgnoreColumns: []string{"id", "v", "seen"}})
+	})
+
+	It("records both servers, and the tables that it did not compare", func() {
+		s.source.Exec("CREATE TABLE skipped (n INT)")
+		s.job.Flows[0].Exclude = []string{"skipped"}
+		v := s.verify(checker.Options{})
+		Expect(v.LeftOut).To(ConsistOf(HaveField("Table", s.source.Name+".skipped")))
+		Expect([]string{v.Source.UUID, v.Target.Version}).To(Equal(append(s.source.Rows("SELECT @@server_uuid"), s.target.Rows("SELECT @@version")...)))
+		Expect(v.Source.Position).NotTo(BeEmpty())
+	})
+
+	It("refuses to compare a table with itself", func() {
+		s.job.Target = s.job.Source
+		Expect(failure(checker.Options{})).To(MatchError(ContainSubstring("both source and target")))
+	})
+
+	It("needs only SELECT", func() {
+		user := s.source.Name
+		s.source.Exec(fmt.Sprintf("CREATE USER %[1]s IDENTIFIED BY 'pw'; GRANT SELECT ON %[1]s.* TO %[1]s", user))
+		s.target.Exec(fmt.Sprintf("CREATE USER %[1]s IDENTIFIED BY 'pw'; GRANT SELECT ON %[2]s.* TO %[1]s", user, s.target.Name))
+		DeferCleanup(func() { s.both("DROP USER " + user) })
+		s.job.Source.User, s.job.Target.User, s.job.Source.Password, s.job.Target.Password = user, user, "pw", "pw"
+		s.chunk(100)
+		s.target.Exec("DELETE FROM t WHERE id=3")
+		s.expect("1 missing", checker.Options{})
+	})
+
+	It("gives each table to exactly one shard", func() {
+		s.both("CREATE TABLE u (n INT); CREATE TABLE w (n INT)")
+		var tables, selections []string
+		for i := 1; i <= 4; i++ {
+			v := s.verify(checker.Options{Shard: result.Shard{Index: i, Count: 4}})
+			Expect(v.Verdict).To(Equal(result.Equal))
+			selections = append(selections, v.Selection)
+			for _, table := range v.Tables {
+				tables = append(tables, table.Target)
+			}
+		}
+		Expect(tables).To(ConsistOf(s.target.Name+".t", s.target.Name+".u", s.target.Name+".w"))
+		Expect(selections).To(HaveEach(s.verify(checker.Options{}).Selection))
+		Expect(failure(checker.Options{Shard: result.Shard{Index: 5, Count: 4}})).To(MatchError(ContainSubstring("no shard")))
+	})
+
+	It("leaves the caller's pools as they were, however they are set", func() {
+		pools := make([]*sql.DB, 2)
+		for i, endpoint := range []interface{ Config() (*mysql.Config, error) }{s.job.Source, s.job.Target} {
+			config, err := endpoint.Config()
+			Expect(err).NotTo(HaveOccurred())
+			config.ParseTime, config.Params = true, map[string]string{"time_zone": fmt.Sprintf("'+0%d:00'", i+1), "sql_mode": "'ANSI'"}
+			pools[i], err = sql.Open("mysql", config.FormatDSN())
+			Expect(err).NotTo(HaveOccurred())
+			pools[i].SetMaxOpenConns(1)
+			DeferCleanup(pools[i].Close)
+		}
+		s.target.Exec("UPDATE t SET seen='2019-12-01' WHERE id=9")
+		v, err := checker.VerifyDB(context.Background(), pools[0], pools[1], job.Job{}, checker.Options{})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(summary(v)).To(Equal("1 changed"))
+		var settings string
+		Expect(pools[1].QueryRow("SELECT CONCAT(@@time_zone, @@character_set_results)").Scan(&settings)).To(Succeed())
+		Expect(settings).To(Equal("+02:00utf8mb4"))
+	})
+
+	Describe("that is interrupted", func() {
+		var options checker.Options
+		BeforeEach(func() {
+			s.chunk(50)
+			options = checker.Options{Resume: filepath.Join(GinkgoT().TempDir(), "progress")}
+			slow, interrupted := s.job, options
+			slow.Threads, slow.Limits.RowsPerSecond = 1, 500
+			ctx, cancel := context.WithCancel(context.Background())
+			defer cancel()
+			interrupted.Observe = func(p checker.Progress) {
+				if p.Rows >= 150 {
+					cancel()
+				}
+			}
+			v, err := checker.Verify(ctx, slow, interrupted)
+			Expect(err).To(MatchError(context.Canceled))
+			Expect(v.Verdict).To(Equal(result.Inconclusive))
+			Expect(v.Tables[0].Verdict).To(Equal(result.Inconclusive))
+		})
+
+		It("goes on from where it was, and then forgets", func() {
+			s.target.Exec("DELETE FROM t WHERE id=999")
+			table := s.verify(options).Tables[0]
+			Expect(table.Resumed).To(BeNumerically(">=", 100))
+			Expect(table.Counts).To(Equal(result.Counts{SourceRows: 1000, TargetRows: 999, Missing: 1}))
+			Expect(options.Resume).NotTo(BeAnExistingFile())
+		})
+
+		It("starts over when it is asked something else", func() {
+			options.Where = "id>=0"
+			Expect(s.verify(options).Tables[0].Resumed).To(BeZero())
+		})
+	})
+
+	It("does not take another file for its record", func() {
+		path := filepath.Join(GinkgoT().TempDir(), "notes")
+		Expect(os.WriteFile(path, []byte("mine"), 0o600)).To(Succeed())
+		Expect(failure(checker.Options{Resume: path})).To(MatchError(ContainSubstring("not the record")))
+		Expect(os.ReadFile(path)).To(BeEquivalentTo("mine"))
+	})
+
+	It("reads a range again when its connection is cut, and counts it once", func() {
+		s.chunk(100)
+		s.target.Exec("UPDATE t SET v=-1 WHERE id%10=0")
+		done := make(chan result.Verification)
+		s.source.Exec("DO GET_LOCK(DATABASE(),0)")
+		go func() {
+			defer GinkgoRecover()
+			defer close(done)
+			done <- s.verify(checker.Options{Where: fmt.Sprintf("id+0<>555 OR (GET_LOCK('%[1]s',60) AND RELEASE_LOCK('%[1]s'))", s.source.Name)})
+		}()
+		var waiting []string
+		Eventually(func() []string {
+			waiting = s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User lock' AND INSTR(info, DATABASE())")
+			return waiting
+		}, time.Minute).Should(HaveLen(1))
+		s.source.Exec("KILL "+waiting[0], "DO RELEASE_LOCK(DATABASE())")
+		Expect((<-done).Total()).To(Equal(result.Counts{SourceRows: 1000, TargetRows: 1000, Changed: 100}))
+	})
+})

@@ -1,0 +1,87 @@
+package checker_test
+
+import (
+	"context"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rowtally/rowtally/checker"
+	"github.com/rowtally/rowtally/checker/result"
+)
+
+var _ = Describe("a repair", func() {
+	var s *sides
+	BeforeEach(func() { s = newSides() })
+
+	It("prints SQL that a person can read and any session can run, and writes nothing", func() {
+		s.both("CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9), at TIMESTAMP NULL)")
+		s.source.Exec("INSERT INTO t VALUES (1,'d''Arc',NULL),(2,'é','2020-01-01')")
+		s.target.Exec("INSERT INTO t VALUES (1,'Darc',NULL),(3,'',NULL)")
+		script := s.script(checker.Options{})
+		Expect(strings.ReplaceAll(script, "`"+s.target.Name+"`.", "")).To(HaveSuffix("START TRANSACTION;\n" +
+			"DELETE FROM `t` WHERE `id` = 3;\n" +
+			"UPDATE `t` SET `name` = 'd''Arc' WHERE `id` = 1;\n" +
+			"INSERT INTO `t` (`id`, `name`, `at`) VALUES\n  (2, 'é', '2020-01-01 00:00:00');\nCOMMIT;\n"))
+		s.expect("1 missing, 1 extra, 1 changed", checker.Options{})
+		s.target.Exec("SET NAMES latin1, time_zone='+05:00', sql_mode='ANSI'", script)
+		s.expect("equal", checker.Options{})
+		Expect(s.script(checker.Options{})).To(BeEmpty())
+	})
+
+	It("writes nothing unless it is confirmed", func() {
+		s.both("CREATE TABLE t (n INT)")
+		s.source.Exec("INSERT INTO t VALUES (1),(1)")
+		repair, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true, Confirm: func(r result.Repair) (bool, error) {
+			Expect(r.Tables).To(ConsistOf(HaveField("Inserts", int64(2))))
+			return false, nil
+		}})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(repair.Verdict).To(Equal(result.Different))
+		Expect(s.target.Rows("SELECT * FROM t")).To(BeEmpty())
+	})
+
+	It("swaps unique values, fires no cascade, and keeps what it does not compare", func() {
+		s.both(`CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, u INT UNIQUE, v INT, twice INT AS (v*2) STORED, note TEXT,
+				touched TIMESTAMP NOT NULL DEFAULT '2001-01-01' ON UPDATE NOW())`,
+			"CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)")
+		s.source.Exec("INSERT INTO t (id,u,v,note) VALUES (0,0,0,'theirs'),(1,1,1,'theirs'),(2,2,2,'theirs'),(3,3,3,'theirs')")
+		s.target.Exec("ALTER TABLE t ADD own INT; INSERT INTO t (id,u,v,note,own) VALUES (1,2,1,'ours',7),(2,1,2,'ours',8),(3,3,4,'ours',9)")
+		s.both("INSERT INTO child VALUES (1),(2)")
+		s.mend(checker.Options{IgnoreColumns: []string{"note", "touched"}})
+		Expect(s.target.Rows("SELECT id, note, own, YEAR(touched) FROM t ORDER BY id")).To(Equal([]string{
+			"0|theirs|NULL|2001", "1|ours|7|2001", "2|ours|8|2001", "3|ours|9|2001",
+		}))
+	})
+
+	It("mends an unindexed table in a few scans and bounded transactions", func() {
+		s.both("CREATE TABLE t (n BIGINT UNSIGNED, s VARCHAR(9), f FLOAT, d DECIMAL(30,20), at DATETIME(2))",
+			"INSERT INTO t SELECT 18446744073709551615-n%50, ELT(n%5,'a','A','a ','é'), n/7, 1+n*0.00000000000000000001, IF(n%2,NULL,0) FROM "+numbers(3000))
+		s.target.Exec("INSERT INTO t SELECT * FROM t; UPDATE t SET s=UPPER(s) LIMIT 1000")
+		Expect(strings.Count(s.script(checker.Options{}), "DELETE")).To(BeNumerically("<", 40))
+		s.mend(checker.Options{})
+
+		s.both("CREATE TABLE keyed (id INT PRIMARY KEY, v INT); INSERT INTO keyed SELECT n, 0 FROM " + numbers(2500))
+		s.target.Exec("UPDATE keyed SET v=1")
+		Expect(strings.Count(s.script(checker.Options{}), "COMMIT;")).To(Equal(3))
+		s.mend(checker.Options{})
+	})
+
+	It("stops at a value that does not fit, and stores none of it", func() {
+		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, s TEXT); INSERT INTO t VALUES (1,'too long')")
+		s.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, s VARCHAR(3)); INSERT INTO t VALUES (2,'old')")
+		_, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true})
+		Expect(err).To(MatchError(ContainSubstring("column 's'")))
+		Expect(s.target.Rows("SELECT * FROM t")).To(Equal([]string{"2|old"}))
+	})
+
+	It("warns of triggers, and of tables that it cannot make", func() {
+		s.source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1); CREATE TABLE u (n INT)")
+		s.target.Exec("CREATE TABLE t (n INT); CREATE TRIGGER bump BEFORE INSERT ON t FOR EACH ROW SET NEW.n=2")
+		repair, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(repair.Warnings).To(ConsistOf(ContainSubstring("trigger bump"), ContainSubstring(".u: its definition differs")))
+		Expect(repair.Verdict).To(Equal(result.Different))
+	})
+})
