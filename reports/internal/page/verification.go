@@ -118,6 +118,8 @@ func tableItem(t result.Table) Item {
 	rows := Count(t.SourceRows, "row")
 	if t.SourceRows != t.TargetRows {
 		rows += " on the source, " + number(t.TargetRows) + " on the target"
+	} else if t.SourceRows == 0 && t.Reason != "" {
+		rows = "" // none was read
 	}
 	source := strings.Join(t.Sources, ", ")
 	if len(t.Sources) > 3 {
