@@ -48,15 +48,11 @@ func (s *survey) adviseKey(ctx context.Context, group []*plan.Pair) error {
 	fix := "to keep every row, declare no key: no column that a key can hold tells these rows apart"
 	if len(study.Additions) > 0 {
 		better := slices.Concat(key, study.Additions)
-		left, err := rows.Count(ctx, census.KeyOf(better))
-		if err != nil {
-			return err
-		}
-		if left.Surplus == 0 {
+		if study.Surplus == 0 {
 			message += "; " + list(better) + " hides none"
 			fix = "to keep every row, declare the key " + list(better) + ", or no key"
 		} else {
-			message += "; " + list(better) + " still hides " + number(left.Surplus)
+			message += "; " + list(better) + " still hides " + number(study.Surplus)
 			fix = "to keep every row, declare no key"
 		}
 	}

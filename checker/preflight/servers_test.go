@@ -2,12 +2,15 @@ package preflight_test
 
 import (
 	"context"
+	"math/rand/v2"
 	"strconv"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/rowtally/rowtally/checker/preflight"
+	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/scenarios/mysqltest"
 	"github.com/rowtally/rowtally/scenarios/servers"
@@ -146,6 +149,28 @@ var _ = Describe("Preflight from 5.7 to 8.4", Ordered, ContinueOnFailure, func()
 		s.dst.Exec("CREATE TABLE k (k VARCHAR(9) COLLATE utf8mb4_0900_ai_ci PRIMARY KEY)")
 		Expect(s.found("key-collisions")).To(one("blocker", "would reject 1 of 4 rows", "straße", "strasse"))
 	})
+
+	DescribeTable("counts the rows that share a key as a unique index of the target does",
+		func(collation string) {
+			random := rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 0))
+			letters := []string{"a", "A", "á", "ä", "e", "E", "é", "c", "h", "ch", "s", "ß", "æ", " ", "\t", "-", "\x01"}
+			rows := make([]string, 1500)
+			for i := range rows {
+				text := ""
+				for range random.IntN(4) {
+					text += letters[random.IntN(len(letters))]
+				}
+				rows[i] = "(" + conn.Text(text) + ")"
+			}
+			s.src.Exec("CREATE TABLE k (k VARCHAR(9)); INSERT INTO k VALUES " + strings.Join(rows, ","))
+			s.dst.Exec("CREATE TABLE k (k VARCHAR(9) COLLATE "+collation+" UNIQUE)", "INSERT IGNORE INTO k VALUES "+strings.Join(rows, ","))
+			s.key("k", "k")
+			Expect(s.dst.Rows("SELECT 1500 - COUNT(*) FROM k")).To(ConsistOf(strconv.FormatInt(s.report().Tables[0].Hidden, 10)))
+		},
+		Entry(nil, "utf8mb4_0900_ai_ci"), Entry(nil, "utf8mb4_0900_as_cs"), Entry(nil, "utf8mb4_0900_bin"), Entry(nil, "utf8mb4_bin"),
+		Entry(nil, "utf8mb4_general_ci"), Entry(nil, "utf8mb4_unicode_ci"), Entry(nil, "utf8mb4_unicode_520_ci"), Entry(nil, "utf8mb4_czech_ci"),
+		Entry(nil, "utf8mb4_swedish_ci"), Entry(nil, "utf8_general_ci"), Entry(nil, "latin1_swedish_ci"), Entry(nil, "latin1_german2_ci"),
+	)
 
 	It("blocks, the other way, what 5.7 cannot create", func() {
 		s = between(s.dst, s.src)

@@ -55,12 +55,12 @@ const sampleCells = 4 << 20
 func (c Census) Count(ctx context.Context, key Key) (Count, error) {
 	var count Count
 	var hashes []uint64
-	err := c.scan(ctx, key.Parts, func(row []cell) {
+	err := c.scan(ctx, pass{key: key, visit: func(row []cell) {
 		count.Rows++
 		if hash, ok := key.hash(row); ok {
 			hashes = append(hashes, hash)
 		}
-	})
+	}})
 	slices.Sort(hashes)
 	count.shared = map[uint64]bool{}
 	room := sampleCells / len(c.Pairs[0].Columns)

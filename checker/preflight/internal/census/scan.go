@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -34,17 +35,38 @@ func mix(a, b uint64) uint64 {
 	return xxh3.Hash(both[:])
 }
 
-// scan visits every row of every source table. A row is valid only during its visit.
-func (c Census) scan(ctx context.Context, parts []schema.IndexPart, visit func([]cell)) error {
+// pass is one reading of every source table.
+type pass struct {
+	key Key
+	// wanted picks rows by the hash of their key; nil picks all. Only picked rows have their further columns weighed.
+	wanted  map[uint64]bool
+	further []schema.IndexPart
+	// visit takes each picked row, which is valid only during the call.
+	visit func(row []cell)
+
+	scales []*scale // by part
+}
+
+func (p pass) parts() []schema.IndexPart { return slices.Concat(p.key.Parts, p.further) }
+
+func (c Census) scan(ctx context.Context, p pass) error {
+	for _, part := range p.parts() {
+		s, err := newScale(ctx, c.Target, c.column(part.Column))
+		if err != nil {
+			return err
+		}
+		p.scales = append(p.scales, s)
+	}
 	for _, pair := range c.Pairs {
-		if err := c.scanTable(ctx, pair, parts, visit); err != nil {
+		if err := c.scanTable(ctx, pair, p); err != nil {
 			return fmt.Errorf("measure a key of %s: %w", pair.Source.Name, err)
 		}
 	}
 	return nil
 }
 
-func (c Census) scanTable(ctx context.Context, pair *plan.Pair, parts []schema.IndexPart, visit func([]cell)) error {
+func (c Census) scanTable(ctx context.Context, pair *plan.Pair, p pass) error {
+	parts := p.parts()
 	selected, values, into := make([]string, len(parts)), make([]sql.NullString, len(parts)), make([]any, len(parts))
 	for i, part := range parts {
 		selected[i], into[i] = c.expression(pair.Link(part.Column).Source, part), &values[i]
@@ -64,7 +86,7 @@ func (c Census) scanTable(ctx context.Context, pair *plan.Pair, parts []schema.I
 			batch, size = append(batch, cell{text: value.String, null: !value.Valid}), size+len(value.String)
 		}
 		if len(batch) == batchRows*len(parts) || size > batchBytes {
-			if err := c.visitBatch(ctx, parts, batch, visit); err != nil {
+			if err := c.visitBatch(ctx, p, slices.Collect(slices.Chunk(batch, len(parts)))); err != nil {
 				return err
 			}
 			batch, size = batch[:0], 0
@@ -73,7 +95,7 @@ func (c Census) scanTable(ctx context.Context, pair *plan.Pair, parts []schema.I
 	if err := rows.Err(); err != nil {
 		return err
 	}
-	return c.visitBatch(ctx, parts, batch, visit)
+	return c.visitBatch(ctx, p, slices.Collect(slices.Chunk(batch, len(parts))))
 }
 
 func (c Census) expression(from schema.Column, part schema.IndexPart) string {
@@ -92,24 +114,25 @@ func (c Census) expression(from schema.Column, part schema.IndexPart) string {
 	return expression
 }
 
-func (c Census) visitBatch(ctx context.Context, parts []schema.IndexPart, batch []cell, visit func([]cell)) error {
-	for i, part := range parts {
-		column := c.column(part.Column)
-		var texts []*cell
-		for at := i; at < len(batch); at += len(parts) {
-			if value := &batch[at]; !value.null {
-				value.hash = xxh3.HashString(value.text)
-				if column.Collation != "" {
-					texts = append(texts, value)
-				}
-			}
+func (c Census) visitBatch(ctx context.Context, p pass, rows [][]cell) error {
+	read := len(rows)
+	for i, s := range p.scales {
+		values := make([]*cell, len(rows))
+		for n, row := range rows {
+			values[n] = &row[i]
 		}
-		if err := weigh(ctx, c.Target, column, texts); err != nil {
+		if err := s.hash(ctx, values); err != nil {
 			return err
 		}
+		if p.wanted != nil && i == len(p.key.Parts)-1 {
+			rows = slices.DeleteFunc(rows, func(row []cell) bool {
+				hash, ok := p.key.hash(row)
+				return !ok || !p.wanted[hash]
+			})
+		}
 	}
-	for at := 0; at < len(batch); at += len(parts) {
-		visit(batch[at : at+len(parts)])
+	for _, row := range rows {
+		p.visit(row)
 	}
-	return c.Pace(ctx, len(batch)/len(parts))
+	return c.Pace(ctx, read)
 }

@@ -16,6 +16,8 @@ type Study struct {
 	Examples []string
 	// Additions are the columns that best tell those rows apart, best first.
 	Additions []string
+	// Surplus is [Count.Surplus] for the key with the additions, if there are any.
+	Surplus int64
 }
 
 const (
@@ -39,11 +41,8 @@ func (c Census) Study(ctx context.Context, key Key, count Count, candidates []st
 	var examples []example
 	var keys []uint64
 	columns := make([][]uint64, len(candidates))
-	err := c.scan(ctx, slices.Concat(key.Parts, KeyOf(candidates).Parts), func(row []cell) {
-		hash, ok := key.hash(row)
-		if !ok || !count.shared[hash] {
-			return
-		}
+	err := c.scan(ctx, pass{key: key, wanted: count.shared, further: KeyOf(candidates).Parts, visit: func(row []cell) {
+		hash, _ := key.hash(row)
 		examples = c.note(examples, key, hash, row)
 		if len(keys)*len(candidates) < sampleCells {
 			keys = append(keys, hash)
@@ -51,13 +50,22 @@ func (c Census) Study(ctx context.Context, key Key, count Count, candidates []st
 				columns[i] = append(columns[i], row[len(key.Parts)+i].hash)
 			}
 		}
-	})
-	var study Study
+	}})
+	if err != nil {
+		return Study{}, err
+	}
+	picked, apart := separate(keys, columns)
+	study := Study{Surplus: int64(len(keys) - apart)}
 	for _, e := range examples {
 		study.Examples = append(study.Examples, fmt.Sprintf("%d rows have %s", e.rows, strings.Join(e.spellings, " or ")))
 	}
-	for _, i := range separate(keys, columns) {
+	for _, i := range picked {
 		study.Additions = append(study.Additions, candidates[i])
+	}
+	if sawAll := int64(len(keys)-len(count.shared)) == count.Surplus; !sawAll && len(picked) > 0 {
+		key.Parts = slices.Concat(key.Parts, KeyOf(study.Additions).Parts)
+		count, err = c.Count(ctx, key)
+		study.Surplus = count.Surplus
 	}
 	return study, err
 }
@@ -96,9 +104,9 @@ func (c Census) spell(key Key, row []cell) string {
 }
 
 // separate picks columns one by one, each time the one that leaves the most
-// distinct keys, until none helps.
-func separate(keys []uint64, columns [][]uint64) (picked []int) {
-	best := distinct(keys)
+// distinct keys, until none helps. It also gives the number of distinct keys then.
+func separate(keys []uint64, columns [][]uint64) (picked []int, best int) {
+	best = distinct(keys)
 	for best < len(keys) {
 		pick, pickKeys := -1, keys
 		for i, column := range columns {
@@ -115,7 +123,7 @@ func separate(keys []uint64, columns [][]uint64) (picked []int) {
 		}
 		picked, keys = append(picked, pick), pickKeys
 	}
-	return picked
+	return picked, best
 }
 
 func distinct(hashes []uint64) int { return len(slices.Compact(slices.Sorted(slices.Values(hashes)))) }
