@@ -13,9 +13,12 @@ import (
 
 // Limits on a file. Beyond them it is refused.
 const (
-	MaxBytes = 2 << 20
-	MaxDepth = 32      // of brackets, lists and mappings
-	MaxNodes = 200_000 // of a YAML document, with its aliases expanded
+	MaxBytes     = 2 << 20
+	MaxDepth     = 32      // of brackets, lists and mappings
+	MaxTokens    = 100_000 // words and symbols of a YAML document, or of one SQL statement
+	maxNodes     = 200_000 // of a YAML document, with its aliases expanded
+	maxFields    = 2_000   // of one mapping
+	maxNameBytes = 256
 )
 
 // File is UTF-8 text with no byte-order mark, whose lines end in "\n".

@@ -7,9 +7,6 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// maxNameBytes keeps the search for a near name cheap, and the message short.
-const maxNameBytes = 200
-
 // Unknown says that name is no known thing of its kind, and offers the nearest that is.
 func Unknown(kind, name string, known []string) error {
 	name = name[:min(len(name), maxNameBytes)]

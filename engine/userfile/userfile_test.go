@@ -58,6 +58,10 @@ var _ = Describe("a user's file", func() {
 		Expect(use.Get("t").Place.String()).To(Equal("f.yaml:5:6"))
 	})
 
+	It("counts the fields of each mapping in a list apart", func() {
+		Expect(parse(strings.Repeat("- a: 1\n  b: {c: 2}\n", 3000))).To(HaveField("Items", HaveLen(3000)))
+	})
+
 	DescribeTable("is refused with a place", func(text, message string) {
 		_, err := parse(text)
 		Expect(err).To(MatchError(MatchRegexp(message)))
@@ -69,6 +73,9 @@ var _ = Describe("a user's file", func() {
 		Entry("a tag", "a: !secret x", "^f.yaml:1:4: YAML tags"),
 		Entry("an alias of itself", "a: &a [*a]", "^f.yaml:1:8: this alias has no anchor"),
 		Entry("an alias bomb", bomb(), `^f.yaml:\d+:\d+: with its aliases expanded`),
+		Entry("too many values", strings.Repeat("- a\n", userfile.MaxTokens), "longer than the limit"),
+		Entry("too many fields", lines(3000, func(i int) string { return fmt.Sprintf("k%d:\n  a: 1", i) }), "^f.yaml:4001:1: the mapping has more fields"),
+		Entry("a long name", strings.Repeat("k", 300)+": 1", "^f.yaml:1:1: the name is longer"),
 		Entry("deep brackets", strings.Repeat("[", 10_000), "^f.yaml:1:33: the nesting is deeper"),
 		Entry("deep dashes", strings.Repeat("- ", 10_000), "the nesting is deeper"),
 		Entry("deep indentation", lines(50, func(i int) string { return strings.Repeat(" ", i) + "a:" }), "the nesting is deeper"),

@@ -32,7 +32,7 @@ func (f File) YAML() (*Node, error) {
 	case 1:
 		return (&builder{file: f, anchors: map[string]anchor{}}).node(documents[0].Body, 0)
 	}
-	return nil, f.place(documents[1].Body.GetToken()).Errorf("a second YAML document starts here; keep one per file")
+	return nil, f.place(documents[1].Body.GetToken()).Errorf(secondDocument)
 }
 
 func (f File) place(t *token.Token) Place {
@@ -40,32 +40,6 @@ func (f File) place(t *token.Token) Place {
 		return Place{File: f.Name}
 	}
 	return Place{File: f.Name, Line: t.Position.Line, Column: t.Position.Column}
-}
-
-// checkTokens refuses deep nesting before the parser, whose cost grows with the square of the depth.
-func (f File) checkTokens(tokens token.Tokens) error {
-	brackets, dashes := 0, 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(0, brackets-1)
-		case token.SequenceEntryType, token.MappingKeyType:
-			dashes++
-		}
-		if t.Next != nil && t.Next.Position.Line != t.Position.Line {
-			dashes = 0
-		}
-		if brackets+dashes > MaxDepth {
-			return tooDeep(f.place(t))
-		}
-	}
-	return nil
-}
-
-func tooDeep(at Place) error {
-	return at.Errorf("the nesting is deeper than the limit of %d", MaxDepth)
 }
 
 // maxExpandedBytes bounds the text that aliases can multiply.
@@ -146,8 +120,8 @@ func (b *builder) alias(name string, at Place, depth int) (*Node, error) {
 func (b *builder) spend(at Place, nodes, bytes int) error {
 	b.nodes += nodes
 	b.bytes += bytes
-	if b.nodes > MaxNodes || b.bytes > maxExpandedBytes {
-		return at.Errorf("with its aliases expanded, the file passes the limit of %d values or %d MiB", MaxNodes, maxExpandedBytes>>20)
+	if b.nodes > maxNodes || b.bytes > maxExpandedBytes {
+		return at.Errorf("with its aliases expanded, the file passes the limit of %d values or %d MiB", maxNodes, maxExpandedBytes>>20)
 	}
 	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/rowtally/rowtally/engine/userfile"
 )
 
+const maxSettings = 200 // of one table or block
+
 // setting is an option as a job file gives it.
 type setting struct {
 	name, value string
@@ -54,6 +56,9 @@ var structuralNames = names{
 
 // apply runs a file's settings through the table of options.
 func (d *draft) apply(where scope, given settings, flow *job.Flow, to *server) error {
+	if len(given) > maxSettings {
+		return given[maxSettings].place.Errorf("there are more options than the limit of %d", maxSettings)
+	}
 	// An unknown name comes first: it may be the cause of any other fault.
 	var params []conn.Param
 	for _, s := range given {

@@ -55,4 +55,6 @@ func routes(j job.Job, table string) []string {
 	return lines
 }
 
-func snapshot(j job.Job, table string) job.Snapshot { return j.Routes(job.ParseName(table))[0].Snapshot }
+func snapshot(j job.Job, table string) job.Snapshot {
+	return j.Routes(job.ParseName(table))[0].Snapshot
+}

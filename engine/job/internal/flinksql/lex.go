@@ -59,6 +59,9 @@ func split(file userfile.File, expand func(string) (string, error)) ([][]lexer.T
 		case token.EOF():
 			return append(statements, append(tokens, token)), nil
 		case token.Type == kinds["Space"] || token.Type == kinds["Comment"]:
+		case token.Value == ";" && tokens == nil:
+		case len(tokens) == userfile.MaxTokens:
+			return nil, Place(tokens[0].Pos).Errorf("the statement is longer than the limit of %d words and symbols", userfile.MaxTokens)
 		case token.Value == ";":
 			statements, tokens = append(statements, append(tokens, lexer.EOFToken(token.Pos))), nil
 		default:

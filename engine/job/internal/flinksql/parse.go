@@ -13,9 +13,6 @@ import (
 	"github.com/rowtally/rowtally/engine/userfile"
 )
 
-// maxTokens bounds one statement. A table of MySQL's 4,096 columns needs about half.
-const maxTokens = 100_000
-
 var parser = sync.OnceValue(func() *participle.Parser[Statement] {
 	return participle.MustBuild[Statement](participle.Lexer(rules), participle.CaseInsensitive("Word"))
 })
@@ -53,7 +50,7 @@ func starts(tokens []lexer.Token, words ...string) bool {
 }
 
 func parse(tokens []lexer.Token) (*Statement, error) {
-	if err := checkLimits(tokens); err != nil {
+	if err := checkDepth(tokens); err != nil {
 		return nil, err
 	}
 	stream := replay(tokens)
@@ -77,10 +74,7 @@ func parse(tokens []lexer.Token) (*Statement, error) {
 	return statement, nil
 }
 
-func checkLimits(tokens []lexer.Token) error {
-	if len(tokens) > maxTokens {
-		return Place(tokens[0].Pos).Errorf("the statement is longer than the limit of %d words and symbols", maxTokens)
-	}
+func checkDepth(tokens []lexer.Token) error {
 	depth := map[string]int{}
 	for _, token := range tokens {
 		switch token.Value {
