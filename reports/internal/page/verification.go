@@ -17,14 +17,14 @@ func (p *Page) AddVerification(v result.Verification) {
 	p.say(headline(v))
 	p.Subject, p.Items = "Tables", verifiedItems(v)
 	var leftOut []string
-	for _, o := range v.LeftOut {
-		leftOut = append(leftOut, o.Table+labelled(", column ", o.Column)+": "+o.Reason)
-	}
 	if v.Where != "" {
 		leftOut = append(leftOut, "rows outside --where "+v.Where)
 	}
 	if v.Shard.Count > 1 {
 		leftOut = append(leftOut, "the tables of other shards: this is shard "+v.Shard.String())
+	}
+	for _, o := range v.LeftOut {
+		leftOut = append(leftOut, o.Table+labelled(", column ", o.Column)+": "+o.Reason)
 	}
 	p.list("Left out", leftOut)
 	p.list("Notes", v.Notes)

@@ -69,7 +69,15 @@ func JUnit(w io.Writer, p *page.Page) error {
 	for _, item := range items {
 		suite.add(page.Visible("rowtally."+p.Command), item)
 	}
-	suite.Output = Text(&page.Page{Verdict: p.Verdict, Headline: p.Headline, Grids: p.Grids, Lists: p.Lists}, TextOptions{})
+	var rest terminal
+	rest.verdict(p)
+	for _, grid := range p.Grids {
+		rest.grid("", grid)
+	}
+	for _, list := range p.Lists {
+		rest.list(list, len(list.Lines))
+	}
+	suite.Output = rest.String()
 	text, err := xml.MarshalIndent(testSuites{totals: suite.totals, Suite: suite}, "", "  ")
 	if err != nil {
 		return err

@@ -13,9 +13,11 @@ import (
 
 // What a terminal shows; the other formats hold more.
 const (
-	textRows     = 500 // differing rows in all
-	textPlain    = 100 // items with nothing to say, beyond which they are only counted
-	textLogLines = 40
+	textRows      = 500 // differing rows in all
+	textPlain     = 100 // items with nothing to say, beyond which they are only counted
+	textLogLines  = 40
+	textListLines = 12
+	screenLines   = 50 // beyond which the verdict has scrolled away, and is said again
 )
 
 // TextOptions shape the text.
@@ -33,7 +35,7 @@ type terminal struct {
 // Text is the page for a terminal: the verdict, then what is wrong, then the rest.
 func Text(p *page.Page, options TextOptions) string {
 	t := &terminal{TextOptions: options}
-	t.block("", t.paint(p.Tone, p.Verdict)+": ", strings.Join(p.Headline, "\n"))
+	t.verdict(p)
 	items := p.Trimmed(textRows)
 	quiet := func(item page.Item) bool { return item.Tone >= page.Skipped && item.Plain() }
 	for _, item := range slices.DeleteFunc(slices.Clone(items), quiet) {
@@ -47,10 +49,7 @@ func Text(p *page.Page, options TextOptions) string {
 	}
 	for _, list := range p.Lists {
 		t.line("")
-		t.line(list.Title + ":")
-		for _, line := range list.Lines {
-			t.block("  ", "", line)
-		}
+		t.list(list, textListLines)
 	}
 	var facts []string
 	for _, fact := range p.Facts {
@@ -60,7 +59,25 @@ func Text(p *page.Page, options TextOptions) string {
 		t.line("")
 		t.columns("", facts)
 	}
+	if strings.Count(t.String(), "\n") > screenLines {
+		t.line("")
+		t.verdict(p)
+	}
 	return t.String()
+}
+
+func (t *terminal) verdict(p *page.Page) {
+	t.block("", t.paint(p.Tone, p.Verdict)+": ", strings.Join(p.Headline, "\n"))
+}
+
+func (t *terminal) list(list page.List, limit int) {
+	t.line(list.Title + ":")
+	for _, line := range list.Lines[:min(limit, len(list.Lines))] {
+		t.block("  ", "", line)
+	}
+	if more := len(list.Lines) - limit; more > 0 {
+		t.line(fmt.Sprintf("  and %d more, which --report lists", more))
+	}
 }
 
 func (t *terminal) line(line string) {
