@@ -154,18 +154,19 @@ var _ = Describe("a verification", func() {
 	It("reads a range again when its connection is cut, and counts it once", func() {
 		s.chunk(100)
 		s.target.Exec("UPDATE t SET v=-1 WHERE id%10=0")
-		done := make(chan result.Verification)
+		s.job.Threads = 1
+		done := make(chan result.Verification, 1)
 		s.source.Exec("DO GET_LOCK(DATABASE(),0)")
 		go func() {
 			defer GinkgoRecover()
 			defer close(done)
-			done <- s.verify(checker.Options{Where: fmt.Sprintf("id+0<>555 OR (GET_LOCK('%[1]s',60) AND RELEASE_LOCK('%[1]s'))", s.source.Name)})
+			done <- s.verify(checker.Options{Where: fmt.Sprintf("IF(id=555, GET_LOCK('%[1]s',60)+RELEASE_LOCK('%[1]s'), 1)", s.source.Name)})
 		}()
 		var waiting []string
 		Eventually(func() []string {
 			waiting = s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User lock' AND INSTR(info, DATABASE())")
 			return waiting
-		}, time.Minute).Should(HaveLen(1))
+		}, 20*time.Second).Should(HaveLen(1))
 		s.source.Exec("KILL "+waiting[0], "DO RELEASE_LOCK(DATABASE())")
 		Expect((<-done).Total()).To(Equal(result.Counts{SourceRows: 1000, TargetRows: 1000, Changed: 100}))
 	})

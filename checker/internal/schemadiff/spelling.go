@@ -14,17 +14,30 @@ var (
 	displayWidth = regexp.MustCompile(`^(\w*int|year)\(\d+\)`)
 	introducer   = regexp.MustCompile(`\b_[a-z][a-z0-9]+'`)
 	// token is a string, or any other character that is neither a space nor a backtick.
-	token          = regexp.MustCompile("'(?:[^']|'')*'|[^\\s`]")
+	token          = regexp.MustCompile(`'(?:[^'\\]|\\.|'')*'|[^\s\x60]`)
 	checkClause    = regexp.MustCompile("(?m)^\\s*CONSTRAINT `((?:[^`]|``)+)` CHECK (.*?),?$")
 	partitionStart = regexp.MustCompile(`\n/\*!\d+ PARTITION BY `)
 )
+
+// respellings bring together how 5.7 and 8.x print tests of a plain operand, once spaces are gone.
+var respellings = []struct {
+	pattern *regexp.Regexp
+	into    string
+}{
+	{regexp.MustCompile(`isnull\(([^()']+)\)`), "(${1}isnull)"},
+	{regexp.MustCompile(`\(not\(([^()']+)\)\)`), "(0=$1)"},
+	{regexp.MustCompile(`\(0<>([^()']+)\)`), "$1"},
+}
 
 // SameExpression reports whether two servers' spellings of an expression agree.
 // 8.x adds character set introducers, and escapes the quotes.
 func SameExpression(a, b string) bool { return expression(a) == expression(b) }
 
 func expression(text string) string {
-	text = introducer.ReplaceAllString(strings.ReplaceAll(text, `\'`, "'"), "'")
+	if quote := strings.IndexByte(text, '\''); quote > 0 && text[quote-1] == '\\' {
+		text = strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(text)
+	}
+	text = introducer.ReplaceAllString(text, "'")
 	var plain strings.Builder
 	for _, part := range token.FindAllString(strings.ReplaceAll(text, "utf8mb3", "utf8"), -1) {
 		if part[0] != '\'' {
@@ -32,7 +45,11 @@ func expression(text string) string {
 		}
 		plain.WriteString(part)
 	}
-	return plain.String()
+	text = plain.String()
+	for _, rule := range respellings {
+		text = rule.pattern.ReplaceAllString(text, rule.into)
+	}
+	return text
 }
 
 func columnType(c schema.Column) string {
@@ -56,13 +73,13 @@ func defaultValue(c schema.Column) string {
 	}
 	value := *c.Default
 	if strings.HasSuffix(c.DataType, "binary") {
-		// 8.x shows a binary default in hexadecimal; both cut it at a zero byte.
+		// 8.x shows a binary default in hexadecimal, and 5.7 only as far as it is text.
 		if digits, ok := strings.CutPrefix(value, "0x"); ok {
 			if decoded, err := hex.DecodeString(digits); err == nil {
 				value = string(decoded)
 			}
 		}
-		value, _, _ = strings.Cut(value, "\x00")
+		value, _, _ = strings.Cut(strings.ToValidUTF8(value, "\x00"), "\x00")
 	}
 	if strings.Contains(c.Extra, "default_generated") && !strings.HasPrefix(value, "CURRENT_TIMESTAMP") {
 		value = expression(value)
