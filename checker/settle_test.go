@@ -82,11 +82,10 @@ var _ = Describe("settling", func() {
 		Expect(v.Verdict).NotTo(Equal(result.Equal))
 	})
 
-	// The replica dials the source at its loopback address, which a container could not.
 	It("agrees with MySQL's own replication under a steady writer, and catches a stray row", func() {
 		primary, replica := mysqltest.Private(), mysqltest.Private("--server-id=77")
 		source, target := mysqltest.NewDatabase(primary), mysqltest.NewDatabase(replica)
-		replicate(source, target)
+		replicate(source, target, primary.Peer().Address)
 		s = sidesOf(source, target)
 		source.Exec("CREATE TABLE t (id INT PRIMARY KEY, v INT); INSERT INTO t SELECT n, 0 FROM " + numbers(5000))
 		Eventually(func() result.Verdict { return s.verify(checker.Options{}).Verdict }, time.Minute).Should(Equal(result.Equal))
@@ -100,14 +99,14 @@ var _ = Describe("settling", func() {
 })
 
 // replicate makes the target's server a replica of the source's, with the source's database going to the target's.
-func replicate(source, target *mysqltest.Database) {
+func replicate(source, target *mysqltest.Database, address string) {
 	GinkgoHelper()
 	db, err := conn.Open(context.Background(), source.Endpoint)
 	Expect(err).NotTo(HaveOccurred())
 	defer db.Close()
 	at, err := position.Current(context.Background(), db)
 	Expect(err).NotTo(HaveOccurred())
-	host, port, err := net.SplitHostPort(source.Endpoint.Address)
+	host, port, err := net.SplitHostPort(address)
 	Expect(err).NotTo(HaveOccurred())
 	script := fmt.Sprintf("CHANGE MASTER TO MASTER_HOST='%s', MASTER_PORT=%s, MASTER_USER='%s', MASTER_PASSWORD='%s', MASTER_LOG_FILE='%s', MASTER_LOG_POS=%d;"+
 		"CHANGE REPLICATION FILTER REPLICATE_REWRITE_DB=((%s,%s)); START SLAVE",

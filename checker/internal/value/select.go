@@ -86,6 +86,9 @@ func (c *Column) Digest(def schema.Column) string {
 	if !c.any(func(def schema.Column) bool { return def.Nullable }) {
 		return read
 	}
+	if c.only(integer|decimal) || c.as == moment || c.as == clock {
+		return "IFNULL(" + read + ",'')"
+	}
 	return "ISNULL(" + name + ")," + read
 }
 
