@@ -2,7 +2,6 @@ package checker
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/progress"
 	"github.com/rowtally/rowtally/engine/schema"
+	"github.com/rowtally/rowtally/engine/view"
 )
 
 // apply runs the statements. A table that a sync has progress for is compared
@@ -146,18 +146,15 @@ func (r *run) applySeized(ctx context.Context, team []*worker, session *conn.Ses
 		return fmt.Errorf("take %s from its stopped sync: %w", name, err)
 	}
 	defer seizure.Close()
-	if !seizure.Moves() {
-		if err := r.readInViews(ctx, team); err != nil {
-			return err
-		}
-		return r.applyScripts(ctx, session, context.Cause)
+	moves, err := r.mustMove(ctx, seizure)
+	if err == nil {
+		err = r.readInViews(ctx, team)
 	}
-	if r.options.Where != "" || len(r.options.IgnoreColumns) > 0 {
-		return errors.New(name.String() + ": a repair of only some rows or columns would put the target out of step with its stored progress; " +
-			"repair it whole, or while the sync runs, or after rowtally reset")
-	}
-	if err := r.readInViews(ctx, team); err != nil {
+	if err != nil {
 		return err
+	}
+	if !moves {
+		return r.applyScripts(ctx, session, context.Cause)
 	}
 	if err := seizure.Begin(ctx); err != nil {
 		return err
@@ -166,4 +163,28 @@ func (r *run) applySeized(ctx context.Context, team []*worker, session *conn.Ses
 		return err
 	}
 	return seizure.Finish(ctx)
+}
+
+// mustMove reports whether the stored position lies before the source's views. It
+// fails if the repair could not stand in for the changes between them.
+func (r *run) mustMove(ctx context.Context, seizure *view.Seizure) (moves bool, err error) {
+	if _, err := r.readProgress(ctx); err != nil || !seizure.Moves() {
+		return false, err
+	}
+	partial := r.options.Where != "" || len(r.options.IgnoreColumns) > 0
+	for _, t := range r.tables {
+		for _, pair := range t.Pairs {
+			switch stored := progress.Find(r.stored, pair.Source.Name, t.Name()); {
+			case stored == nil || !stored.Positioned() || stored.Tracked || stored.Position.Covers(seizure.At):
+			case partial:
+				return false, fmt.Errorf("%s: a repair of only some rows or columns would put it out of step with its stored progress; "+
+					"repair it whole, or while the sync runs, or after rowtally reset", t.Name())
+			case stored.Definition != nil && stored.Definition.Create != pair.Source.Create:
+				return false, fmt.Errorf("%s has a schema change that the sync has yet to apply; run sync first, with --recopy if it cannot get there", pair.Source.Name)
+			default:
+				moves = true
+			}
+		}
+	}
+	return moves, nil
 }

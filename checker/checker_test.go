@@ -84,23 +84,22 @@ func summary(v result.Verification) string {
 }
 
 // script is the SQL of a repair that is not applied.
-func (s *sides) script(options checker.Options) string {
+func (s *sides) script() string {
 	GinkgoHelper()
 	var script bytes.Buffer
-	repair, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Options: options, Script: &script})
+	repair, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Script: &script})
 	Expect(err).NotTo(HaveOccurred())
 	Expect(repair.Applied).To(BeFalse())
 	return script.String()
 }
 
 // mend applies a repair, which must leave the sides equal.
-func (s *sides) mend(options checker.Options) result.Repair {
+func (s *sides) mend(options checker.Options) {
 	GinkgoHelper()
 	var script bytes.Buffer
 	repair, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Options: options, Script: &script, Apply: true})
 	Expect(err).NotTo(HaveOccurred(), "%.3000s", script.String())
 	Expect(repair.Verdict).To(Equal(result.Equal), "%.3000s\n%+v", script.String(), repair.After)
-	return repair
 }
 
 // numbers is a derived table whose column n counts from 0.

@@ -10,6 +10,12 @@ import (
 	"github.com/rowtally/rowtally/checker/result"
 )
 
+// Once a run's samples hold this many cells, further tables keep only a few.
+const (
+	maxSampledCells = 200_000
+	fewSamples      = 3
+)
+
 // readRange compares one range, and either records its result or leaves it to settle.
 func (r *run) readRange(ctx context.Context, t *table, w *worker, next task) error {
 	method := compare.Method{Pushdown: r.options.Pushdown}
@@ -96,7 +102,11 @@ func count(counts *result.Counts, d diff.Difference, moving bool) {
 func (r *run) keep(t *table, read *compare.Comparison, d diff.Difference, s sample) error {
 	t.counting.Lock()
 	defer t.counting.Unlock()
-	at, wanted := t.tally.placeSample(s, r.options.Samples)
+	limit := r.options.Samples
+	if r.sampledCells.Load() > maxSampledCells {
+		limit = max(min(limit, fewSamples), len(t.tally.samples))
+	}
+	at, wanted := t.tally.placeSample(s, limit)
 	mend := r.mend != nil && !s.moving
 	if !wanted && !mend {
 		return nil
@@ -108,7 +118,10 @@ func (r *run) keep(t *table, read *compare.Comparison, d diff.Difference, s samp
 	if wanted {
 		s.shown = t.Sample(rows)
 		s.shown.Moving = s.moving
-		t.tally.addSample(at, s, r.options.Samples)
+		if len(t.tally.samples) < limit {
+			r.sampledCells.Add(int64(2 * len(t.Columns)))
+		}
+		t.tally.addSample(at, s, limit)
 	}
 	if mend {
 		return r.mend(t, rows)

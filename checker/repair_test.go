@@ -19,7 +19,7 @@ var _ = Describe("a repair", func() {
 		s.both("CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9), at TIMESTAMP NULL)")
 		s.source.Exec("INSERT INTO t VALUES (1,'d''Arc',NULL),(2,'é','2020-01-01')")
 		s.target.Exec("INSERT INTO t VALUES (1,'Darc',NULL),(3,'',NULL)")
-		script := s.script(checker.Options{})
+		script := s.script()
 		Expect(strings.ReplaceAll(script, "`"+s.target.Name+"`.", "")).To(HaveSuffix("START TRANSACTION;\n" +
 			"DELETE FROM `t` WHERE `id` = 3;\n" +
 			"UPDATE `t` SET `name` = 'd''Arc' WHERE `id` = 1;\n" +
@@ -27,7 +27,7 @@ var _ = Describe("a repair", func() {
 		s.expect("1 missing, 1 extra, 1 changed", checker.Options{})
 		s.target.Exec("SET NAMES latin1, time_zone='+05:00', sql_mode='ANSI'", script)
 		s.expect("equal", checker.Options{})
-		Expect(s.script(checker.Options{})).To(BeEmpty())
+		Expect(s.script()).To(BeEmpty())
 	})
 
 	It("writes nothing unless it is confirmed", func() {
@@ -59,12 +59,18 @@ var _ = Describe("a repair", func() {
 		s.both("CREATE TABLE t (n BIGINT UNSIGNED, s VARCHAR(9), f FLOAT, d DECIMAL(30,20), at DATETIME(2))",
 			"INSERT INTO t SELECT 18446744073709551615-n%50, ELT(n%5,'a','A','a ','é'), n/7, 1+n*0.00000000000000000001, IF(n%2,NULL,0) FROM "+numbers(3000))
 		s.target.Exec("INSERT INTO t SELECT * FROM t; UPDATE t SET s=UPPER(s) LIMIT 1000")
-		Expect(strings.Count(s.script(checker.Options{}), "DELETE")).To(BeNumerically("<", 40))
+		Expect(strings.Count(s.script(), "DELETE")).To(BeNumerically("<", 40))
 		s.mend(checker.Options{})
 
 		s.both("CREATE TABLE keyed (id INT PRIMARY KEY, v INT); INSERT INTO keyed SELECT n, 0 FROM " + numbers(2500))
 		s.target.Exec("UPDATE keyed SET v=1")
-		Expect(strings.Count(s.script(checker.Options{}), "COMMIT;")).To(Equal(3))
+		Expect(strings.Count(s.script(), "COMMIT;")).To(Equal(3))
+		s.mend(checker.Options{})
+	})
+
+	It("removes copies that only the target's own key tells apart", func() {
+		s.source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)")
+		s.target.Exec("CREATE TABLE t (id SERIAL, n INT); INSERT INTO t (n) VALUES (1),(1),(1),(2),(2)")
 		s.mend(checker.Options{})
 	})
 

@@ -40,7 +40,7 @@ type run struct {
 	idle    chan *worker
 	holding sync.Mutex // a sync takes one hold at a time
 
-	rowsRead, differences, tablesDone, suspects atomic.Int64
+	rowsRead, differences, tablesDone, suspects, sampledCells atomic.Int64
 }
 
 func newRun(p *plan.Plan, options Options) *run {

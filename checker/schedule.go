@@ -231,6 +231,7 @@ func (r *run) readRanges(ctx context.Context, t *table, team []*worker, deadline
 		defer stop()
 	}
 	var finished atomic.Int64
+	watched := ctx
 	group, ctx := errgroup.WithContext(ctx)
 	for _, w := range team {
 		group.Go(func() error {
@@ -247,8 +248,10 @@ func (r *run) readRanges(ctx context.Context, t *table, team []*worker, deadline
 			return nil
 		})
 	}
-	err := group.Wait()
-	return finished.Load(), err
+	if err := group.Wait(); err != nil {
+		return finished.Load(), cmp.Or(context.Cause(watched), err)
+	}
+	return finished.Load(), nil
 }
 
 // take gives the worker its next range, passing over those that an earlier run found equal.

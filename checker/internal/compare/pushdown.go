@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,9 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/read"
+	"github.com/rowtally/rowtally/checker/internal/row"
 	"github.com/rowtally/rowtally/checker/result"
 )
 
@@ -24,28 +25,39 @@ const fewRows = 64
 func (s *scan) pushDown(ctx context.Context) error {
 	// The salt disarms the known pairs of inputs that share an MD5.
 	d := &digests{scan: s, salt: rand.Text()[:8]}
-	err := d.narrow(ctx)
-	if errors.Is(err, read.ErrIncomplete) {
-		return s.stream(ctx)
-	}
-	return err
-}
-
-type digests struct {
-	*scan
-	salt string
-}
-
-func (d *digests) narrow(ctx context.Context) error {
 	rows := d.bounds.rows
 	if d.bounds.fits && len(d.table.Pairs) == 1 {
 		if same, err := d.sameInOrder(ctx); err != nil || same {
 			return err
 		}
-		if rows = max(d.Rows[0], d.Rows[1]); rows <= fewRows || d.table.Mode == result.Upsert {
+		if rows = max(d.Rows[0], d.Rows[1]); rows <= fewRows || d.table.Mode == result.Upsert || d.doubted.Load() {
 			return d.stream(ctx)
 		}
 	}
+	return d.narrow(ctx, rows)
+}
+
+type digests struct {
+	*scan
+	salt string
+	// doubted says that a digest may not cover all of its rows.
+	doubted atomic.Bool
+}
+
+// ask runs a query for digests. Any warning casts doubt on them, since the one that matters may be among those unlisted.
+func (d *digests) ask(ctx context.Context, side diff.Side, p *part, query string) ([][]row.Cell, error) {
+	found, err := read.All(ctx, d.Readers[side], query)
+	if err != nil && !errors.Is(err, read.ErrIncomplete) {
+		return nil, readError(side, p, err)
+	}
+	if d.Readers[side].Warned() {
+		d.doubted.Store(true)
+	}
+	return found, nil
+}
+
+// narrow streams the rows of the buckets that differ.
+func (d *digests) narrow(ctx context.Context, rows int64) error {
 	digits := 2
 	if rows < 2000 {
 		digits = 1
@@ -53,11 +65,11 @@ func (d *digests) narrow(ctx context.Context) error {
 		digits = 3
 	}
 	buckets, err := d.differingBuckets(ctx, digits)
-	if err != nil || len(buckets) == 0 {
+	if err != nil || (len(buckets) == 0 && !d.doubted.Load()) {
 		return err
 	}
 	// An upsert key's rows lie in any bucket.
-	if d.table.Mode == result.Upsert || len(buckets) > 1<<(4*digits-1) {
+	if d.doubted.Load() || d.table.Mode == result.Upsert || len(buckets) > 1<<(4*digits-1) {
 		return d.stream(ctx)
 	}
 	d.only = func(p *part) string {
@@ -84,14 +96,11 @@ func (d *digests) rowDigest(p *part) string { return "MD5(" + d.spelling(p) + ")
 // digest. Equal rows that are stored in another order fail it, and go on to the buckets.
 func (d *digests) sameInOrder(ctx context.Context) (bool, error) {
 	var sums [2]string
-	var cut [2]error
 	err := d.both(ctx, func(ctx context.Context, side diff.Side) error {
 		p := d.table.sides[side][0]
-		found, err := read.All(ctx, d.Readers[side], "SELECT COUNT(*),MD5(GROUP_CONCAT("+d.spelling(p)+"))"+d.table.from(p, d.bounds))
-		if errors.Is(err, read.ErrIncomplete) {
-			cut[side] = err // failing here would close the other side's connection
-		} else if err != nil {
-			return readError(side, p, err)
+		found, err := d.ask(ctx, side, p, "SELECT COUNT(*),MD5(GROUP_CONCAT("+d.spelling(p)+"))"+d.table.from(p, d.bounds))
+		if err != nil {
+			return err
 		}
 		sums[side] = found[0][1].Text()
 		d.Rows[side], err = strconv.ParseInt(found[0][0].Text(), 10, 64)
@@ -101,7 +110,7 @@ func (d *digests) sameInOrder(ctx context.Context) (bool, error) {
 		err = d.Pace(ctx, int(d.Rows[diff.Source]))
 	}
 	// A server in FIPS mode gives zeros for every MD5.
-	computed := errors.Join(cut[:]...) == nil && (d.Rows[0] == 0 || strings.Trim(sums[0], "0") != "")
+	computed := !d.doubted.Load() && (d.Rows[0] == 0 || strings.Trim(sums[0], "0") != "")
 	return err == nil && computed && d.Rows[0] == d.Rows[1] && sums[0] == sums[1], err
 }
 
@@ -111,19 +120,16 @@ type bucketSums [3]big.Int
 // differingBuckets groups each side's rows by the first digits of their digests.
 func (d *digests) differingBuckets(ctx context.Context, digits int) ([]string, error) {
 	buckets := [2]map[string]*bucketSums{{}, {}}
-	var cut [2]error
-	err := d.both(ctx, func(ctx context.Context, side diff.Side) (err error) {
+	err := d.both(ctx, func(ctx context.Context, side diff.Side) error {
 		d.Rows[side] = 0
 		for _, p := range d.table.sides[side] {
-			if err = d.addBuckets(ctx, side, p, digits, buckets[side]); errors.Is(err, read.ErrIncomplete) {
-				cut[side] = err
-			} else if err != nil {
-				return readError(side, p, err)
+			if err := d.addBuckets(ctx, side, p, digits, buckets[side]); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
-	if err = cmp.Or(err, cut[0], cut[1]); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	differing := maps.Clone(buckets[0])
@@ -136,7 +142,7 @@ func (d *digests) differingBuckets(ctx context.Context, digits int) ([]string, e
 }
 
 func (d *digests) addBuckets(ctx context.Context, side diff.Side, p *part, digits int, into map[string]*bucketSums) error {
-	found, err := read.All(ctx, d.Readers[side], fmt.Sprintf("SELECT LEFT(h,%d),COUNT(*),"+
+	found, err := d.ask(ctx, side, p, fmt.Sprintf("SELECT LEFT(h,%d),COUNT(*),"+
 		"SUM(CAST(CONV(LEFT(h,16),16,10) AS UNSIGNED)),SUM(CAST(CONV(RIGHT(h,16),16,10) AS UNSIGNED))"+
 		" FROM (SELECT CAST(%s AS BINARY(32)) h%s%s) digests GROUP BY 1", digits, d.rowDigest(p), d.table.from(p, d.bounds), d.keepDigests()))
 	if err != nil {
@@ -150,7 +156,8 @@ func (d *digests) addBuckets(ctx context.Context, side diff.Side, p *part, digit
 		for i := range into[name] {
 			n, ok := new(big.Int).SetString(cells[1+i].Text(), 10)
 			if !ok || n.Sign() == 0 { // a row too large to spell, or a server without MD5
-				return read.ErrIncomplete
+				d.doubted.Store(true)
+				return nil
 			}
 			into[name][i].Add(&into[name][i], n)
 			if i == 0 {

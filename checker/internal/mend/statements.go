@@ -57,9 +57,10 @@ func NewTable(t *compare.Table, maxPacket int) *Table {
 }
 
 // seekable gives the places in a target row of the leading columns by which the index finds it.
+// Only compared columns will do: the copies of a row may differ in the others.
 func (m *Table) seekable(index schema.Index) (places []int) {
 	for _, name := range index.Columns() {
-		at := slices.IndexFunc(m.columns[diff.Target], func(c *value.Column) bool { return c.Target.Name == name && c.Seekable() })
+		at := slices.IndexFunc(m.table.Columns, func(c *value.Column) bool { return c.Target.Name == name && c.Seekable() })
 		if at < 0 || index.Type == "FULLTEXT" || index.Type == "SPATIAL" {
 			break
 		}
@@ -144,8 +145,7 @@ func (m *Table) where(cells []row.Cell, copies int64) string {
 		seek = slices.Compact(slices.Sorted(slices.Values(m.indexed)))
 	}
 	for _, at := range seek {
-		// Copies may differ in a column that is not compared.
-		if column := m.columns[diff.Target][at]; cells[at].Kind != row.Null && (m.identity != nil || at < len(m.table.Columns)) {
+		if column := m.table.Columns[at]; cells[at].Kind != row.Null {
 			conditions = append(conditions, column.Name()+" = "+column.Literal(cells[at]))
 		}
 	}

@@ -36,8 +36,9 @@ func assign(format string) string {
 }
 
 type borrowed struct {
-	conn *sql.Conn
-	row  row.Row
+	conn   *sql.Conn
+	row    row.Row
+	warned bool
 }
 
 // Borrow makes a reader of one of a pool's connections, and returns it with its
@@ -101,7 +102,14 @@ func (b *borrowed) Scan(ctx context.Context, query string, each func(row.Row) er
 	return b.warnings(ctx)
 }
 
+func (b *borrowed) Warned() bool { return b.warned }
+
 func (b *borrowed) warnings(ctx context.Context) error {
+	var count int64
+	err := b.conn.QueryRowContext(ctx, "SHOW COUNT(*) WARNINGS").Scan(&count)
+	if b.warned = count > 0; err != nil || !b.warned {
+		return err
+	}
 	rows, err := b.conn.QueryContext(ctx, "SHOW WARNINGS")
 	if err != nil {
 		return err

@@ -17,6 +17,8 @@ type Reader interface {
 	// Scan passes each row to each, which must not keep it. The error is
 	// [ErrIncomplete] if the server cut a value short. After any other, close the reader.
 	Scan(ctx context.Context, query string, each func(row.Row) error) error
+	// Warned reports whether the server had any warning about the last scan. It lists only the first few.
+	Warned() bool
 	Exec(ctx context.Context, statement string) error
 	Close()
 }

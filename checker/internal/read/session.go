@@ -24,8 +24,9 @@ const bufferSize = 128 << 10
 // every date and copies every row twice, which costs more than the server's scan.
 type session struct {
 	*conn.Session
-	in  *bufio.Reader
-	row row.Row
+	in     *bufio.Reader
+	row    row.Row
+	warned bool
 }
 
 // Dial opens a reader of its own on the server, ready for views.
@@ -63,8 +64,7 @@ func (s *session) Scan(ctx context.Context, query string, each func(row.Row) err
 		}
 		// The server speaks only when asked, so neither buffer holds bytes meant for the other.
 		s.in.Reset(c.Conn.Conn)
-		warned, err := s.result(c, each)
-		if err == nil && warned {
+		if s.warned, err = s.result(c, each); err == nil && s.warned {
 			err = warnings(c)
 		}
 		if err != nil && !errors.Is(err, ErrIncomplete) {
@@ -73,6 +73,8 @@ func (s *session) Scan(ctx context.Context, query string, each func(row.Row) err
 		return errors.Join(err, statement.Close())
 	})
 }
+
+func (s *session) Warned() bool { return s.warned }
 
 func warnings(c *client.Conn) error {
 	shown, err := c.Execute("SHOW WARNINGS")
