@@ -16,6 +16,9 @@ import (
 // ShadowPrefix starts the name of a table that is being copied again beside its target.
 const ShadowPrefix = "_rowtally_"
 
+// ErrNoDatabase says that the database of the source's URL is not there.
+var ErrNoDatabase = errors.New("the source has no database")
+
 // Plan is a job with its connections and the tables that it selects now.
 type Plan struct {
 	Job            job.Job // with its defaults filled in
@@ -75,7 +78,7 @@ func (p *Plan) SourceTables(ctx context.Context) ([]schema.Name, error) {
 		return nil, err
 	}
 	if name := p.Job.Source.Database; name != "" && p.Job.ReadsDatabase(name) && !slices.Contains(databases, name) {
-		return nil, fmt.Errorf("the source has no database %q, or %s may not see it", name, p.Job.Source.User)
+		return nil, fmt.Errorf("%w %q, or %s may not see it", ErrNoDatabase, name, p.Job.Source.User)
 	}
 	var tables []schema.Name
 	for _, database := range databases {

@@ -114,7 +114,7 @@ func parsePair(row conn.Record) (*Pair, error) {
 		return nil, err
 	}
 	reached, err := parsePosition(row["position"])
-	if pair.Positioned() && !reached.IsZero() {
+	if pair.Reached = reached; pair.Positioned() && !reached.IsZero() {
 		pair.Position = reached.Merge(pair.Position)
 	}
 	pair.Lag = time.Duration(row.Int("lag_ms")) * time.Millisecond
@@ -124,9 +124,9 @@ func parsePair(row conn.Record) (*Pair, error) {
 	return pair, err
 }
 
-// Ranges reads the finished ranges of a pair's copy.
+// Ranges reads the finished ranges of a pair's copy, in key order.
 func (s *Store) Ranges(ctx context.Context, pair *Pair) ([]Range, error) {
-	rows, err := s.db.Records(ctx, fmt.Sprintf("SELECT bounds FROM %s WHERE pair_id=%d", s.table("ranges"), pair.ID()))
+	rows, err := s.db.Records(ctx, fmt.Sprintf("SELECT bounds FROM %s WHERE pair_id=%d ORDER BY id", s.table("ranges"), pair.ID()))
 	ranges := make([]Range, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		err = json.Unmarshal([]byte(rows[i]["bounds"]), &ranges[i])

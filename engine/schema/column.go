@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rowtally/rowtally/engine/internal/sqltext"
@@ -55,4 +56,9 @@ func (c Column) Labels() []string {
 		}
 	}
 	return labels
+}
+
+// Spatial reports whether the column holds a geometry.
+func (c Column) Spatial() bool {
+	return slices.ContainsFunc([]string{"geom", "point", "linestring", "polygon"}, func(part string) bool { return strings.Contains(c.DataType, part) })
 }

@@ -40,6 +40,7 @@ type Table struct {
 	fields       []*values.Field // those that are written, and generated ones of the key
 	written      []*values.Field
 	key          []*values.Field // empty for a mirror without an identity
+	links []int // the source columns of the job, in the order in which a live row is stored
 	// others holds the fields of the target's other unique indexes.
 	others []*values.Field
 
@@ -69,6 +70,7 @@ func NewTable(spec Spec) (*Table, error) {
 			return nil, fmt.Errorf("%s: the target has no column %q; add it, or pass --recopy %s", pair, link.Target, pair.Source.Name.Table)
 		}
 		field := values.NewField(pair.Source.Position(link.Source.Name), link.Source, *column, spec.Zone)
+		t.links = append(t.links, field.At)
 		if !column.Generated() {
 			t.written = append(t.written, field)
 		}

@@ -70,9 +70,9 @@ func (l liveRows) send(ctx context.Context) func([]byte, int, int) error {
 }
 
 func (c liveChange) appendTuple(to []byte) []byte {
-	body := make(values.Row, len(c.table.fields))
-	for i, field := range c.table.fields {
-		body[i] = c.row[field.At]
+	body := make(values.Row, len(c.table.links))
+	for i, at := range c.table.links {
+		body[i] = c.row[at]
 	}
 	to = appendHash(append(appendHash(to, c.key), ','), c.id)
 	to = strconv.AppendInt(append(to, ','), c.table.id, 10)
@@ -82,15 +82,15 @@ func (c liveChange) appendTuple(to []byte) []byte {
 // liveRow reads the stored body of a live row.
 func (t *Table) liveRow(stored []byte) (values.Row, error) {
 	body, _, err := values.Decode(slices.Clone(stored))
-	if err == nil && len(body) != len(t.fields) {
+	if err == nil && len(body) != len(t.links) {
 		err = t.drift("its columns are not those of the stored rows")
 	}
 	if err != nil {
 		return nil, err
 	}
 	row := make(values.Row, len(t.Pair.Source.Columns))
-	for i, field := range t.fields {
-		row[field.At] = body[i]
+	for i, at := range t.links {
+		row[at] = body[i]
 	}
 	return row, nil
 }

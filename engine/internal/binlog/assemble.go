@@ -28,7 +28,6 @@ type assembler struct {
 	subscribers map[schema.Name][]*subscriber
 	stateDB     string
 	withGTIDs   bool
-	from        position.Position
 	emit        func(*Piece) error
 
 	at     position.Position // the end of the last event
@@ -84,9 +83,6 @@ func (a *assembler) handle(event *replication.BinlogEvent, start position.Positi
 		return nil
 	case *replication.FormatDescriptionEvent:
 		a.at.Began = event.Header.Timestamp
-		if a.from.Comparable(a.at) && a.from.File == a.at.File && a.from.Began != 0 && a.from.Began != a.at.Began {
-			return fmt.Errorf("%w: the source has begun a new file of this name", ErrPurged)
-		}
 		return a.emit(&Piece{Start: a.at, End: a.at})
 	case *replication.PreviousGTIDsEvent:
 		piece := &Piece{Start: start, End: a.at}

@@ -25,6 +25,7 @@ type Log struct {
 	job    job.Job
 	files  []position.Position
 	purged position.Position
+	began  map[string]uint32
 }
 
 // Inspect reads what binlog the source has now.
@@ -41,15 +42,47 @@ func Inspect(ctx context.Context, source *conn.DB, j job.Job) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Log{End: end, source: source, job: j, files: files, purged: position.Position{GTIDs: purged[0]["gtids"]}}, nil
+	l := &Log{source: source, job: j, files: files, purged: position.Position{GTIDs: purged[0]["gtids"]}, began: map[string]uint32{}}
+	l.End, err = l.Date(ctx, end)
+	return l, err
+}
+
+// Date adds to a position when the file of that name was begun.
+func (l *Log) Date(ctx context.Context, at position.Position) (position.Position, error) {
+	if at.Began = l.began[at.File]; at.Began != 0 {
+		return at, nil
+	}
+	stream, err := Open(ctx, l.source, l.job, position.Position{Server: at.Server, File: at.File, Offset: firstOffset}, nil)
+	if err != nil {
+		return at, err
+	}
+	defer stream.Close()
+	for at.Began == 0 {
+		pieces, err := stream.Take(ctx, time.Second)
+		if err != nil {
+			return at, err
+		}
+		if len(pieces) > 0 {
+			at.Began = pieces[0].End.Began
+		}
+	}
+	l.began[at.File] = at.Began
+	return at, nil
 }
 
 // Resume is a stored position in the form in which this server can stream from it.
-func (l *Log) Resume(stored position.Position) (position.Position, error) {
+func (l *Log) Resume(ctx context.Context, stored position.Position) (position.Position, error) {
 	byGTID := position.Position{Server: l.End.Server, GTIDs: stored.GTIDs}
 	sameServer := stored.Server == l.End.Server
 	executed := l.source.Server.On("gtid_mode") && stored.GTIDs != "" && l.End.Set().Contain(stored.Set())
 	hasFile := slices.ContainsFunc(l.files, func(end position.Position) bool { return end.File == stored.File && end.Offset >= stored.Offset })
+	if sameServer && hasFile && stored.Began != 0 {
+		now, err := l.Date(ctx, stored)
+		if err != nil {
+			return stored, err
+		}
+		hasFile = now.Began == stored.Began
+	}
 	switch {
 	case sameServer && hasFile && (executed || stored.GTIDs == "" || !l.source.Server.On("gtid_mode")):
 		return stored, nil
@@ -98,7 +131,7 @@ func (l *Log) Locate(ctx context.Context, s job.Snapshot) (position.Position, er
 		if !l.source.Server.On("gtid_mode") || !l.End.Covers(start) {
 			return start, fmt.Errorf("the source has not executed the GTID set %s, or has GTIDs off", s.GTIDs)
 		}
-		return l.Resume(start)
+		return l.Resume(ctx, start)
 	}
 	wanted := position.Position{Server: l.End.Server, File: s.File, Offset: max(firstOffset, uint64(s.Offset))}
 	file := slices.IndexFunc(l.files, func(end position.Position) bool { return end.File == s.File && end.Offset >= wanted.Offset })
@@ -111,7 +144,7 @@ func (l *Log) Locate(ctx context.Context, s job.Snapshot) (position.Position, er
 
 func (l *Log) locateTime(ctx context.Context, when time.Time) (position.Position, error) {
 	for _, file := range slices.Backward(l.files) {
-		start, err := l.scan(ctx, file, func(*Piece) bool { return true })
+		start, err := l.Date(ctx, file)
 		if err != nil {
 			return start, err
 		}

@@ -43,7 +43,7 @@ func Open(ctx context.Context, source *conn.DB, j job.Job, from position.Positio
 	s := &Stream{socket: socket, queue: newQueue(), ended: make(chan struct{})}
 	a := &assembler{
 		subscribers: map[schema.Name][]*subscriber{}, stateDB: j.StateDB, withGTIDs: source.Server.On("gtid_mode"),
-		from: from, emit: s.queue.put, at: position.Position{Server: source.Server.UUID},
+		emit: s.queue.put, at: position.Position{Server: source.Server.UUID},
 		bodies: map[*replication.RowsEvent]undecoded{}, savepoints: map[string]int{},
 	}
 	for _, subscription := range subscriptions {
@@ -131,7 +131,7 @@ func explain(err error, from position.Position) error {
 		return event
 	}
 	if conn.Is(err, mysql.ER_MASTER_FATAL_ERROR_READING_BINLOG) && strings.Contains(err.Error(), "same server_uuid/server_id") {
-		return fmt.Errorf("another reader of the binlog uses this server-id; give each its own: %w", err)
+		return errors.New("another reader of the source's binlog uses the same server-id; give each its own")
 	}
 	return fmt.Errorf("read the source's binlog after %s: %w", from, err)
 }

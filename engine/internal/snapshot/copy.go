@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -54,6 +55,8 @@ type chunker struct {
 	last  chan struct{}
 	ended bool
 	begun bool
+	// doubt is the failure of a commit. It outranks other errors, after which the finished border is still known.
+	doubt error
 }
 
 // Do copies chunks until the table or the time is at an end.
@@ -74,13 +77,14 @@ func (c *Copy) Do(ctx, reading context.Context, workers []Worker) error {
 				if err != nil || next == nil {
 					return err
 				}
-				if err := c.chunk(ctx, reading, worker, next); err != nil {
+				if err := c.chunk(ctx, reading, worker, chunks, next); err != nil {
 					return err
 				}
 			}
 		})
 	}
-	return group.Wait()
+	err := group.Wait()
+	return cmp.Or(chunks.doubt, err)
 }
 
 func (c *Copy) next(ctx context.Context, chunks *chunker, reader *conn.Session) (*chunk, error) {
@@ -101,7 +105,7 @@ func (c *Copy) next(ctx context.Context, chunks *chunker, reader *conn.Session) 
 // throttleRows is how many rows are read between looks at the throttle.
 const throttleRows = 100
 
-func (c *Copy) chunk(ctx, reading context.Context, worker Worker, next *chunk) error {
+func (c *Copy) chunk(ctx, reading context.Context, worker Worker, chunks *chunker, next *chunk) error {
 	if err := c.Run.Begin(ctx, worker.Writer); err != nil {
 		return err
 	}
@@ -121,6 +125,7 @@ func (c *Copy) chunk(ctx, reading context.Context, worker Worker, next *chunk) e
 		return err
 	}
 	if err := c.Run.Finish(ctx, worker.Writer, c.Record(next.Range, rows)...); err != nil {
+		chunks.doubt = err // only one chunk commits at a time
 		return err
 	}
 	c.Committed(next.Range, rows)

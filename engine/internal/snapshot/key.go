@@ -17,13 +17,19 @@ type Border = [][]byte
 
 // Key is the columns that a copy is split on. With none, the table is one chunk.
 type Key struct {
-	Index  string
+	index  string
 	fields []*values.Field
 }
 
-// NewKey returns the key made of these columns of an index.
-func NewKey(table *schema.Table, index string, columns []string) Key {
-	key := Key{Index: index}
+// NewKey returns the key made of these columns, with which an index of the table begins.
+func NewKey(table *schema.Table, columns []string) Key {
+	var key Key
+	for _, index := range slices.Backward(table.Indexes) {
+		leading := schema.Index{Parts: index.Parts[:min(len(columns), len(index.Parts))]}
+		if index.Type == "BTREE" && !index.Hidden && leading.Whole() && slices.Equal(leading.Columns(), columns) {
+			key.index = index.Name
+		}
+	}
 	for _, name := range columns {
 		column := *table.Column(name)
 		key.fields = append(key.fields, values.NewField(table.Position(name), column, column, time.UTC))
@@ -90,7 +96,7 @@ func (k Key) rows(table schema.Name, low, high Border) string {
 	if high != nil {
 		where += " AND " + k.compare(k.columns(), high, false)
 	}
-	return " FROM " + table.SQL() + " FORCE INDEX (" + conn.Quote(k.Index) + ") WHERE " + where + " ORDER BY " + strings.Join(k.columns(), ",")
+	return " FROM " + table.SQL() + " FORCE INDEX (" + conn.Quote(k.index) + ") WHERE " + where + " ORDER BY " + strings.Join(k.columns(), ",")
 }
 
 // next is the border that many rows above low, or nil if the table ends first.

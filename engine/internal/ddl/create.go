@@ -1,0 +1,92 @@
+package ddl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rowtally/rowtally/engine/internal/sqltext"
+	"github.com/rowtally/rowtally/engine/schema"
+)
+
+// Creation is a table in two steps.
+type Creation struct {
+	// Body follows CREATE TABLE and a name.
+	Body string
+	// Deferred holds the clauses to ADD once the rows are there.
+	Deferred []string
+}
+
+// Later says which clauses to defer.
+type Later struct {
+	Indexes, ForeignKeys, Checks bool
+}
+
+// definition is SHOW CREATE TABLE, cut up.
+type definition struct {
+	clauses []sqltext.Tokens
+	options sqltext.Tokens
+}
+
+func (r Rewriter) define(table *schema.Table) definition {
+	_, body, options := sqltext.Scan(table.Create, sqltext.Dialect{Release: r.ToRelease}).Group()
+	return definition{body.Split(), options}
+}
+
+// Create is the table as it is, apart from its engine and where it is stored.
+func (r Rewriter) Create(table *schema.Table, later Later) Creation {
+	return r.create(table, r.define(table), later)
+}
+
+func (r Rewriter) create(table *schema.Table, d definition, later Later) Creation {
+	var c Creation
+	var now []string
+	needed := lastNeeded(table, d.clauses)
+	for i, clause := range d.clauses {
+		index := clause.At(0).Is("KEY", "FULLTEXT", "SPATIAL")
+		foreign, check := clause.Find("FOREIGN", "KEY") >= 0, clause.Starts("CONSTRAINT") && clause.At(2).Is("CHECK")
+		switch clause = r.clause(r.pinCollation(clause)); {
+		case clause == nil:
+		case index && later.Indexes && i > needed, foreign && later.ForeignKeys, check && later.Checks:
+			c.Deferred = append(c.Deferred, clause.String())
+		default:
+			now = append(now, clause.String())
+		}
+	}
+	counter := ""
+	if table.AutoIncrement > 0 {
+		counter = fmt.Sprintf("AUTO_INCREMENT=%d ", table.AutoIncrement)
+	}
+	c.Body = "(\n  " + strings.Join(now, ",\n  ") + "\n) " + counter + r.respell(r.pinCollation(portable(d.options))).String()
+	return c
+}
+
+// lastNeeded is the place of the index that the AUTO_INCREMENT column needs, or -1.
+// Those before it stay too, since indexes keep the order in which they were added.
+func lastNeeded(table *schema.Table, clauses []sqltext.Tokens) int {
+	return slices.IndexFunc(clauses, func(clause sqltext.Tokens) bool {
+		_, parts, _ := clause.Group()
+		first := table.Column(parts.At(0).Value)
+		return clause.At(0).Is("PRIMARY", "UNIQUE", "KEY") && first != nil && first.AutoIncrement()
+	})
+}
+
+// portable makes the options those of an InnoDB table in the server's own data folder.
+func portable(options sqltext.Tokens) sqltext.Tokens {
+	var kept sqltext.Tokens
+	for i := 0; i < len(options); i++ {
+		switch rest := options[i:]; {
+		case rest.Starts("ENGINE", "="):
+			kept, i = append(kept, sqltext.SQL("ENGINE=InnoDB")), i+2
+		case rest.At(0).Is("DATA", "INDEX") && rest.At(1).Is("DIRECTORY"):
+			i += 3
+		case rest.Starts("ROW_FORMAT", "=", "FIXED"), rest.Starts("TABLESPACE", "="):
+			i += 2
+		case rest.Starts("TABLESPACE"):
+			i++
+		default:
+			kept = append(kept, rest[0])
+		}
+	}
+	return kept
+}
