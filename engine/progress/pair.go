@@ -54,10 +54,10 @@ type Pair struct {
 	Intent *Intent `json:"intent,omitempty"`
 
 	// Run is the run whose position moves this pair's; 0 for none.
-	Run     int64         `json:"-"`
-	Running bool          `json:"-"` // that run is alive
+	Run     int64             `json:"-"`
+	Running bool              `json:"-"` // that run is alive
 	Reached position.Position `json:"-"` // by that run
-	Lag     time.Duration `json:"-"`
+	Lag     time.Duration     `json:"-"`
 	// Rows is how many source rows were written and not deleted again.
 	Rows int64 `json:"-"`
 }

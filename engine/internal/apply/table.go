@@ -40,7 +40,7 @@ type Table struct {
 	fields       []*values.Field // those that are written, and generated ones of the key
 	written      []*values.Field
 	key          []*values.Field // empty for a mirror without an identity
-	links []int // the source columns of the job, in the order in which a live row is stored
+	links        []int           // the source columns of the job, in the order in which a live row is stored
 	// others holds the fields of the target's other unique indexes.
 	others []*values.Field
 

@@ -11,7 +11,9 @@ import (
 
 var keyWords = []string{"PRIMARY", "UNIQUE", "KEY", "INDEX", "FULLTEXT", "SPATIAL", "CONSTRAINT", "FOREIGN", "CHECK"}
 
-func (s Statement) has(match func(sqltext.Tokens) bool) bool { return slices.ContainsFunc(s.Clauses, match) }
+func (s Statement) has(match func(sqltext.Tokens) bool) bool {
+	return slices.ContainsFunc(s.Clauses, match)
+}
 
 // BringsRows reports whether an ALTER puts rows into its tables that the binlog does not hold.
 func (s Statement) BringsRows() bool {

@@ -36,7 +36,7 @@ type attempt struct {
 	afterCommit []func(context.Context) error
 	// reshapes counts the changes to the set of tables and their definitions.
 	reshapes int
-	answers map[string]string // of the source, by query
+	answers  map[string]string // of the source, by query
 }
 
 func (s *Sync) attempt(ctx context.Context) error {

@@ -120,7 +120,9 @@ func (a *attempt) swap(ctx context.Context, t *table) error {
 
 // untieStale drops the foreign keys of targets that are about to be rebuilt: their stale rows must not hold up their parents.
 func (a *attempt) untieStale(ctx context.Context) error {
-	for _, t := range a.tables.where(func(t *table) bool { return t.Phase == status.Pending && a.rebuilds(t) && len(t.plan.Target.ForeignKeys) > 0 }) {
+	for _, t := range a.tables.where(func(t *table) bool {
+		return t.Phase == status.Pending && a.rebuilds(t) && len(t.plan.Target.ForeignKeys) > 0
+	}) {
 		var drops []string
 		for _, key := range t.plan.Target.ForeignKeys {
 			drops = append(drops, "DROP FOREIGN KEY "+conn.Quote(key.Name))

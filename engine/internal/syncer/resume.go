@@ -1,7 +1,6 @@
 package syncer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +11,6 @@ import (
 	"github.com/rowtally/rowtally/engine/internal/snapshot"
 	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/plan"
-	"github.com/rowtally/rowtally/engine/position"
-	"github.com/rowtally/rowtally/engine/progress"
 	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/engine/status"
 )
@@ -137,7 +134,9 @@ func (a *attempt) sameJob(t *table, target *schema.Table) (*plan.Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	sameLink := func(a, b plan.Link) bool { return a.Source.Name == b.Source.Name && strings.EqualFold(a.Target, b.Target) }
+	sameLink := func(a, b plan.Link) bool {
+		return a.Source.Name == b.Source.Name && strings.EqualFold(a.Target, b.Target)
+	}
 	added := slices.ContainsFunc(now.Columns, func(l plan.Link) bool { return then.Link(l.Target) == nil || !sameLink(l, *then.Link(l.Target)) })
 	changed := ""
 	switch {
@@ -153,4 +152,3 @@ func (a *attempt) sameJob(t *table, target *schema.Table) (*plan.Pair, error) {
 	}
 	return nil, fmt.Errorf("%s: the target was filled under %s; restore the job, or pass --recopy %s", t, changed, t.Source.Table)
 }
-

@@ -4,17 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rowtally/rowtally/engine/internal/binlog"
-	"github.com/rowtally/rowtally/engine/internal/snapshot"
-	"github.com/rowtally/rowtally/engine/job"
-	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/position"
 	"github.com/rowtally/rowtally/engine/progress"
-	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/engine/status"
 )
 

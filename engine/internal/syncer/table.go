@@ -25,7 +25,7 @@ type table struct {
 	writer *apply.Table // nil until needed
 	key    snapshot.Key
 	done   snapshot.Border // while copying: the rows up to here are on the target
-	missed bool // a round did not find the source table
+	missed bool            // a round did not find the source table
 }
 
 func newTable(source schema.Name, route job.Route, run int64) *table {
@@ -43,7 +43,9 @@ func (t *table) follows() bool { return t.route.Snapshot.Mode.Follows() }
 func (t *table) subscribed() bool { return t.Positioned() && t.Run != 0 }
 
 // listed reports whether the job lists the table's columns.
-func (t *table) listed() bool { return t.route.From != nil || t.route.To != nil || t.From != nil || t.To != nil }
+func (t *table) listed() bool {
+	return t.route.From != nil || t.route.To != nil || t.From != nil || t.To != nil
+}
 
 // written is the table that takes the rows.
 func (t *table) written() schema.Name {
