@@ -68,10 +68,7 @@ func (d *Database) Exec(scripts ...string) {
 // Rows runs a query in the session of [Database.Exec]. Each row is its values joined by "|", with NULL spelled out.
 func (d *Database) Rows(query string) []string {
 	ginkgo.GinkgoHelper()
-	rows, err := d.session.QueryContext(context.Background(), query)
-	gomega.Expect(err).NotTo(gomega.HaveOccurred(), query)
-	defer rows.Close()
-	table, err := sqlrows.Read(rows)
+	table, err := sqlrows.Query(context.Background(), d.session, query)
 	gomega.Expect(err).NotTo(gomega.HaveOccurred(), query)
 	lines := make([]string, len(table.Rows))
 	for i, row := range table.Rows {

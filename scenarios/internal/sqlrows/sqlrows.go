@@ -1,11 +1,15 @@
 // Package sqlrows reads a result set as text.
 package sqlrows
 
-import "database/sql"
+import (
+	"context"
+	"database/sql"
+)
 
 // Table is a whole result set.
 type Table struct {
 	Columns []string
+	Types   []string // as the driver names them, such as "VARBINARY"
 	Rows    []Row
 }
 
@@ -24,13 +28,26 @@ func (r Row) Texts() []string {
 	return texts
 }
 
-// Read reads the rows to their end.
-func Read(rows *sql.Rows) (Table, error) {
-	columns, err := rows.Columns()
+// Querier is a pool or a session.
+type Querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// Query runs a query and reads its rows to their end.
+func Query(ctx context.Context, on Querier, query string) (Table, error) {
+	rows, err := on.QueryContext(ctx, query)
 	if err != nil {
 		return Table{}, err
 	}
-	table := Table{Columns: columns}
+	defer rows.Close()
+	columns, err := rows.ColumnTypes()
+	if err != nil {
+		return Table{}, err
+	}
+	var table Table
+	for _, c := range columns {
+		table.Columns, table.Types = append(table.Columns, c.Name()), append(table.Types, c.DatabaseTypeName())
+	}
 	into := make([]any, len(columns))
 	for rows.Next() {
 		row := make(Row, len(columns))
