@@ -14,6 +14,7 @@ import (
 	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/job/load"
 	"github.com/rowtally/rowtally/engine/plan"
+	"github.com/rowtally/rowtally/engine/position"
 	"github.com/rowtally/rowtally/scenarios/internal/child"
 	"github.com/rowtally/rowtally/scenarios/script"
 	"github.com/rowtally/rowtally/scenarios/servers"
@@ -29,7 +30,9 @@ type Sandbox struct {
 	// Name starts the name of every database of the sandbox.
 	Name           string
 	Source, Target *Side
-	Dir            string
+	// Origin is the end of the source's binlog before the sandbox's databases were made.
+	Origin position.Position
+	Dir string
 	// Log takes the output of the sync. It is a file, so that a process left in the background can keep it.
 	Log *os.File
 
@@ -67,6 +70,9 @@ func (b *Sandbox) open(ctx context.Context) (err error) {
 	}
 	if !b.scenario.SameDatabase && b.Source.DB.Server.Same(b.Target.DB.Server) {
 		b.Target.Database += "_target"
+	}
+	if b.Origin, err = position.Current(ctx, b.Source.DB); err != nil {
+		return err
 	}
 	for _, name := range sides {
 		if err := b.Side(name).prepare(ctx, b.scenario.Needs.Settings[name]); err != nil {

@@ -1,0 +1,161 @@
+package fuzz
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rowtally/rowtally/scenarios/internal/play"
+	"github.com/rowtally/rowtally/scenarios/internal/workload"
+	"github.com/rowtally/rowtally/scenarios/outcome"
+	"github.com/rowtally/rowtally/scenarios/script"
+)
+
+// shrinkSettle shortens another pipeline's grace, since most candidates wait it out.
+const shrinkSettle = 400 * time.Millisecond
+
+// shrinker holds the smallest scenario so far that fails as the round did.
+type shrinker struct {
+	best  script.Scenario
+	fails func(script.Scenario) bool
+}
+
+func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat []script.Step, failed outcome.Scenario, limit time.Duration) script.Scenario {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if stage.Pipeline != nil {
+		hasty := *stage.Pipeline
+		hasty.Settle = min(hasty.Settle, shrinkSettle)
+		stage.Pipeline = &hasty
+	}
+	s := &shrinker{best: round, fails: func(candidate script.Scenario) bool {
+		return ctx.Err() == nil && fair(candidate.Steps) && symptom(stage.Play(ctx, candidate)) == symptom(failed)
+	}}
+	spelledOut := round
+	spelledOut.Setup = []script.Step{round.Setup[0]}
+	spelledOut.Setup[0].SQL = append([]string{workload.Session}, round.Setup[0].SQL...)
+	spelledOut.Steps = append(slices.DeleteFunc(flat, func(step script.Step) bool { return step.Kind == script.ExpectSynced }), script.Step{Kind: script.ExpectSynced})
+	// A race may need the concurrent writers; then the round's own steps are shrunk.
+	if s.try(spelledOut) {
+		s.keepOneTable()
+	}
+	s.shrinkSteps()
+	return s.best
+}
+
+func (s *shrinker) try(candidate script.Scenario) bool {
+	ok := s.fails(candidate)
+	if ok {
+		s.best = candidate
+	}
+	return ok
+}
+
+var (
+	createsTable = regexp.MustCompile(`^CREATE TABLE (\w+) \(`)
+	namesTable   = regexp.MustCompile("`[^`]+`")
+)
+
+// keepOneTable tries the likeliest big cut first: most failures need one generated table.
+func (s *shrinker) keepOneTable() {
+	for _, create := range s.best.Setup[0].SQL {
+		match := createsTable.FindStringSubmatch(create)
+		if match == nil {
+			continue
+		}
+		candidate := s.best
+		candidate.Setup = []script.Step{{Kind: script.OnSource, Side: script.Source, SQL: []string{workload.Session, create}}}
+		candidate.Job = slices.DeleteFunc(slices.Clone(candidate.Job), func(flag string) bool {
+			return strings.HasPrefix(flag, "--upsert-key=") && !strings.HasPrefix(flag, "--upsert-key="+match[1]+"=")
+		})
+		candidate.Steps = nil
+		for _, step := range s.best.Steps {
+			step.SQL = slices.DeleteFunc(slices.Clone(step.SQL), func(statement string) bool {
+				first := namesTable.FindString(statement)
+				return first != "" && first != "`"+match[1]+"`"
+			})
+			if step.Kind != script.OnSource || slices.ContainsFunc(step.SQL, namesTable.MatchString) {
+				candidate.Steps = append(candidate.Steps, step)
+			}
+		}
+		if s.try(candidate) {
+			return
+		}
+	}
+}
+
+// shrinkSteps removes steps, then statements within those that are left, for as long as that helps.
+func (s *shrinker) shrinkSteps() {
+	for before := -1; before != len(s.best.Steps)+statements(s.best); {
+		before = len(s.best.Steps) + statements(s.best)
+		minimize(s.best.Steps, func(steps []script.Step) bool {
+			candidate := s.best
+			candidate.Steps = steps
+			return s.try(candidate)
+		})
+		for i, step := range s.best.Steps {
+			minimize(step.SQL, func(statements []string) bool {
+				candidate := s.best
+				candidate.Steps = slices.Clone(candidate.Steps)
+				candidate.Steps[i].SQL = statements
+				return s.try(candidate)
+			})
+		}
+	}
+}
+
+// minimize removes ever smaller runs of items while accept takes what is left. It never offers nothing.
+func minimize[T any](items []T, accept func([]T) bool) {
+	for size := len(items) / 2; size > 0; size /= 2 {
+		for end := len(items); end > 0; end -= size {
+			rest := slices.Concat(items[:max(0, end-size)], items[end:])
+			if len(rest) > 0 && accept(rest) {
+				items = rest
+			}
+		}
+	}
+}
+
+// fair reports whether a correct sync would pass these steps: it runs at each
+// check, no binlog that it needs is purged, and no transaction is left open.
+func fair(steps []script.Step) bool {
+	running := false
+	waits := func(i int) bool { return i >= 0 && i < len(steps) && steps[i].Kind == script.Wait }
+	for i, step := range steps {
+		switch step.Kind {
+		case script.Start, script.Spawn:
+			running = true
+		case script.Stop, script.Kill:
+			running = false
+		case script.ExpectSynced:
+			if !running {
+				return false
+			}
+		case script.Purge:
+			if !running || !waits(i-1) || !waits(i+1) {
+				return false
+			}
+		case script.OnSource:
+			if last := step.SQL[len(step.SQL)-1]; step.SQL[0] == "BEGIN" && last != "COMMIT" && last != "ROLLBACK" {
+				return false
+			}
+		}
+	}
+	return steps[len(steps)-1].Kind == script.ExpectSynced
+}
+
+var particulars = regexp.MustCompile(`\S*[\d'"]\S*`)
+
+// symptom tells one bug from another, so that shrinking does not drift.
+func symptom(s outcome.Scenario) string {
+	switch {
+	case s.Verdict != outcome.Failed:
+		return ""
+	case s.Failure.Kind == outcome.SyncStopped:
+		words := strings.Fields(particulars.ReplaceAllString(s.Failure.Message, ""))
+		return "stopped: " + strings.Join(words[max(0, len(words)-3):], " ")
+	}
+	return string(s.Failure.Kind)
+}

@@ -1,0 +1,12 @@
+# MySQL's own replication as the pipeline under test. It needs the mysql client on PATH.
+#
+#   rowtally test --pipeline scenarios/pipeline/examples/replication.yaml
+#
+# It makes the target server a replica of the source, so use throwaway servers only.
+name: MySQL replication
+start: sh replication.sh start
+stop: sh replication.sh stop
+logs: sh replication.sh logs
+ddl: true
+# A replica copies tables as they are, and connects to the source by itself.
+lacks: [upsert, routing, link-faults, server-faults]
