@@ -67,6 +67,7 @@ Exit codes: 0 equal, passed or done; 1 different, failed or blocked; 2 could not
 	root.SetUsageFunc(usage)
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
+		a.testCommand(), a.fuzzCommand(), a.initCommand(),
 		a.preflightCommand(), a.verifyCommand(), a.repairCommand(), a.mergeCommand(),
 	)
 	completeValues(root)

@@ -33,7 +33,7 @@ type Options struct {
 	// Duration is how long to start new rounds. There is always one.
 	Duration time.Duration
 	// Schema is SQL that builds the source, in place of generated tables.
-	Schema string
+	Schema *userfile.File
 	// Job holds job flags, such as upsert keys for Schema.
 	Job        []string
 	ShrinkTime time.Duration

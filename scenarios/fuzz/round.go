@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/rowtally/rowtally/engine/userfile"
 	"github.com/rowtally/rowtally/scenarios/internal/play"
 	"github.com/rowtally/rowtally/scenarios/internal/workload"
 	"github.com/rowtally/rowtally/scenarios/script"
@@ -50,11 +51,11 @@ func throwaway(stage play.Stage) bool {
 
 func (r *round) claims(g script.Guarantee) bool { return r.stage.Pipeline.Claims(g) }
 
-func (r *round) tables(seed uint64, schema string) {
+func (r *round) tables(seed uint64, schema *userfile.File) {
 	setup := script.Step{Kind: script.OnSource, Side: script.Source}
 	defer func() { r.Setup = []script.Step{setup} }()
-	if schema != "" {
-		setup.SQL = []string{schema}
+	if schema != nil {
+		setup.SQL = []string{schema.Text}
 		return
 	}
 	for _, table := range workload.Tables(seed) {

@@ -1,0 +1,110 @@
+package scenarios_test
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rowtally/rowtally/engine/userfile"
+	"github.com/rowtally/rowtally/scenarios"
+	"github.com/rowtally/rowtally/scenarios/fuzz"
+	"github.com/rowtally/rowtally/scenarios/mysqltest"
+	"github.com/rowtally/rowtally/scenarios/outcome"
+	"github.com/rowtally/rowtally/scenarios/pipeline"
+	"github.com/rowtally/rowtally/scenarios/script"
+)
+
+func piped(path string) scenarios.Runner {
+	GinkgoHelper()
+	p, err := pipeline.Read(path)
+	Expect(err).NotTo(HaveOccurred())
+	return scenarios.Runner{Servers: mysql.Servers, Pipeline: p}
+}
+
+// flawed settles briefly: the pipeline writes the marker after the other tables.
+func flawed(bug string) scenarios.Runner {
+	GinkgoT().Setenv("FLAWED_PIPELINE", sure(os.Executable()))
+	return piped(write("flawed.yaml", "settle: 50ms\nlacks: [link-faults, server-faults]\nstart: "+bugVariable+`='`+bug+`' "$FLAWED_PIPELINE"`))
+}
+
+var _ = Describe("Another pipeline", func() {
+	DescribeTable("passes without its bug, and is caught with it",
+		func(ctx context.Context, bug, scenario, shown string) {
+			sound := run(ctx, flawed(""), builtin(scenario))
+			Expect(sound.Verdict).To(Equal(outcome.Passed), report(sound))
+
+			broken := run(ctx, flawed(bug), builtin(scenario))
+			Expect(broken.Verdict).To(Equal(outcome.Failed), report(broken))
+			Expect(report(broken)).To(And(ContainSubstring("flawed"), MatchRegexp(shown)))
+		},
+		EntryDescription("%[1]s"),
+		Entry(nil, "drops deletes", "basics/insert-update-delete", "(?s)not found: 0 of 2; found rows not expected: 1 of 3.*Ulysses"),
+		Entry(nil, "doubles rows on restart", "faults/kill", "not found: 0 of 4; found rows not expected: [23]"),
+		Entry(nil, "deletes every copy", "basics/identical-rows", "(?s)not found: 2 of 4.*home"),
+		Entry(nil, "keeps a stale winner", "upsert/shared-key", "(?s)not found: 1 of 1.*B.*A"),
+		Entry(nil, "rounds FLOAT", "basics/exact-values", `(?s)changed: 2.*1\.23457`),
+		Entry(nil, "loses writes during the snapshot", "basics/writes-during-snapshot", "the checker says different"),
+	)
+
+	It("is caught keeping a stale winner by the history alone", func(ctx context.Context) {
+		ended := run(ctx, flawed("keeps a stale winner"), load(`
+source: CREATE TABLE t (k INT, v VARCHAR(5))
+job: --upsert-key t=k
+steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source: "INSERT INTO t VALUES (1, 'new')", verify: equal, expect-synced]`))
+		Expect(ended.Scenarios[0].Steps).To(HaveLen(7), report(ended))
+		Expect(ended.Scenarios[0].Failure.Message).To(And(ContainSubstring("newest row"), ContainSubstring("the checker says equal")))
+	})
+
+	It("has its failure shrunk to a few statements that replay", Serial, func(ctx context.Context) {
+		runner := flawed("drops deletes")
+		runner.Pipeline.Lacks = append(runner.Pipeline.Lacks, script.Restarts)
+		schema := userfile.File{Text: "CREATE TABLE t (id INT PRIMARY KEY, n INT)"}
+		ended, err := fuzz.Run(ctx, runner, fuzz.Options{Seed: 3, Schema: &schema, Dir: GinkgoT().TempDir()})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(ended.Verdict).To(Equal(outcome.Failed), report(ended))
+		Expect(ended.Fuzz.Statements).To(BeNumerically("<=", 8))
+
+		replay := sure(scenarios.Load(ended.Fuzz.Replay))
+		Expect(run(ctx, runner, replay).Verdict).To(Equal(outcome.Failed))
+		Expect(run(ctx, flawed(""), replay).Verdict).To(Equal(outcome.Passed))
+	})
+
+	It("fails as never caught up when it does nothing, and is given up", func(ctx context.Context) {
+		runner := piped(write("idle.yaml", "start: sleep 600\nlogs: echo nothing to do\ntimeout: 300ms"))
+		ended := run(ctx, runner, builtin("basics/composite-key", "basics/key-update", "basics/transactions"))
+		Expect(ended.Verdict).To(Equal(outcome.Failed))
+		Expect(ended.Scenarios[:2]).To(HaveEach(HaveField("Failure.Kind", outcome.NeverCaughtUp)))
+		Expect(ended.Scenarios[2].Verdict).To(Equal(outcome.Skipped))
+	})
+
+	It("fails at once when its command does, with the logs", func(ctx context.Context) {
+		runner := piped(write("bad.yaml", "start: echo no licence >&2; exit 3\nlogs: echo see above\ntimeout: "+time.Hour.String()))
+		ended := run(ctx, runner, builtin("basics/key-update")).Scenarios[0]
+		Expect(ended.Failure.Kind).To(Equal(outcome.SyncStopped))
+		Expect(ended.Log).To(Equal("no licence\nsee above\n"))
+	})
+
+	It("is spared what it does not claim", func(ctx context.Context) {
+		ended := run(ctx, piped(write("p.yaml", "start: exit 1\nlacks: [keyless]")), builtin("basics/identical-rows", "modes/always"))
+		Expect(ended.Scenarios).To(HaveExactElements(HaveField("Reason", ContainSubstring("keyless")), HaveField("Reason", ContainSubstring("own engine"))))
+	})
+
+	It("can be MySQL's own replication", Serial, func(ctx context.Context) {
+		base := mysqltest.NewDatabase(mysql.Servers.Source).Rows("SELECT @@basedir")[0]
+		GinkgoT().Setenv("PATH", filepath.Join(base, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+		if _, err := exec.LookPath("mysql"); err != nil {
+			Skip("the example needs the mysql client")
+		}
+		ended := run(ctx, piped("pipeline/examples/replication.yaml"), builtin("basics/exact-values", "basics/identical-rows", "faults/kill"))
+		Expect(ended.Count(outcome.Passed)).To(Equal(3), report(ended))
+	})
+
+	It("has a Flink template that can be read", func() {
+		Expect(piped("pipeline/examples/flink.yaml").Pipeline.Claims(script.LinkFaults)).To(BeFalse())
+	})
+})

@@ -1,0 +1,119 @@
+package scenarios_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/scenarios"
+	"github.com/rowtally/rowtally/scenarios/fuzz"
+	"github.com/rowtally/rowtally/scenarios/mysqltest"
+	"github.com/rowtally/rowtally/scenarios/outcome"
+	"github.com/rowtally/rowtally/scenarios/script"
+	"github.com/rowtally/rowtally/scenarios/servers"
+)
+
+const oneRow = "source: CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9)); INSERT INTO t VALUES (1, 'a')\n"
+
+var _ = Describe("The runner", func() {
+	DescribeTable("does not pass a check that is wrong",
+		func(ctx context.Context, steps string, verdict outcome.Verdict, kind outcome.FailureKind, message string) {
+			ended := run(ctx, mysql.Runner, load(oneRow+"steps: ["+steps+"]"))
+			Expect(ended.Verdict).To(Equal(verdict), report(ended))
+			Expect(ended.Scenarios[0].Failure).To(And(HaveField("Kind", kind), HaveField("Line", 2), HaveField("Message", ContainSubstring(message))))
+		},
+		Entry("another letter case", "once, expect: {t: [[1, A]]}", outcome.Failed, outcome.WrongRows, "not found: 1 of 1"),
+		Entry("a row twice", "once, expect: {t: [[1, a], [1, a]]}", outcome.Failed, outcome.WrongRows, "not found: 1 of 2"),
+		Entry("no rows", "once, expect: {t: []}", outcome.Failed, outcome.WrongRows, "not expected: 1 of 1"),
+		Entry("too few values", "once, expect: {t: [[1]]}", outcome.Failed, outcome.WrongRows, "2 columns"),
+		Entry("NULL for the word", `expect-query: {sql: "SELECT 'NULL'", rows: [[null]]}`, outcome.Failed, outcome.WrongRows, "not found"),
+		Entry("a verdict", "once, verify: different", outcome.Failed, outcome.WrongVerdict, "says equal"),
+		Entry("a kind of difference", "once, target: DELETE FROM t, verify: {extra: 1}", outcome.Failed, outcome.WrongVerdict, "missing: 1"),
+		Entry("an error that never comes", "expect-error: boom", outcome.Failed, outcome.WrongError, "caught up"),
+		Entry("another error", "expect-error: {text: boom, flags: --tables nope}", outcome.Failed, outcome.WrongError, "nope"),
+		Entry("a sync that stops", "start: --tables nope, verify: equal", outcome.Failed, outcome.SyncStopped, "nope"),
+		Entry("SQL with a typo", "source: SELECT 1; SELEC 2, verify: equal", outcome.Inconclusive, outcome.CouldNotRun, "SELEC 2"),
+	)
+
+	It("shows the place, both sets of rows and the sync's log", func(ctx context.Context) {
+		text := report(run(ctx, mysql.Runner, load(oneRow+"steps:\n  - start\n  - expect: {t: [[1, wanted]]}")))
+		Expect(text).To(And(ContainSubstring("s.yaml:4"), ContainSubstring("wanted"), ContainSubstring("level=INFO")))
+	})
+
+	It("reads floats, bytes and padded numbers as MySQL prints them", func(ctx context.Context) {
+		ended := run(ctx, mysql.Runner, load(`
+source: CREATE TABLE t (f FLOAT, d DOUBLE, b VARBINARY(2), z INT(4) ZEROFILL, s TEXT); INSERT INTO t VALUES (1e6, 1e21, X'00FF', 7, '0x41')
+steps: [expect-query: {side: source, sql: SELECT * FROM t, rows: [[1000000, 1e21, 0x00FF, 0007, 0x41]]}]`))
+		Expect(ended.Verdict).To(Equal(outcome.Passed), report(ended))
+	})
+
+	It("skips what would disturb a named server, and then proves nothing", func(ctx context.Context) {
+		named := servers.Named(mysql.Servers.Source.Endpoint)
+		ended := run(ctx, scenarios.Runner{Servers: servers.Pair{Source: named, Target: named}}, load(oneRow+"steps: [source: SET GLOBAL read_only = 1, verify: equal]"))
+		Expect(ended.Scenarios[0]).To(And(HaveField("Verdict", outcome.Skipped), HaveField("Reason", ContainSubstring("whole server"))))
+		Expect(ended.Verdict).To(Equal(outcome.Inconclusive))
+	})
+
+	It("leaves the servers as they were, after a failure too", Serial, func(ctx context.Context) {
+		db := mysqltest.NewDatabase(mysql.Servers.Source)
+		state := func() []string {
+			return slices.Concat(db.Rows("SHOW DATABASES"), db.Rows("SELECT @@global.sql_mode, @@global.max_allowed_packet"), db.Rows("XA RECOVER"))
+		}
+		before := state()
+		ended := run(ctx, mysql.Runner, load(oneRow+`
+needs: {source-settings: {max_allowed_packet: 2097152}}
+steps:
+  - expect-query: {side: source, sql: SELECT @@max_allowed_packet, rows: [[2097152]]}
+  - source: CREATE DATABASE ${ROWTALLY_SOURCE_DATABASE}_more; SET GLOBAL sql_mode = ''
+  - source: XA START 'x'; DELETE FROM t; XA END 'x'; XA PREPARE 'x'
+  - expect: {t: []}`))
+		Expect(ended.Scenarios[0].Failure).To(HaveField("Line", 8), report(ended))
+		Expect(state()).To(Equal(before))
+	})
+
+	It("gives each scenario to exactly one shard, in whatever order they come", func(ctx context.Context) {
+		var all []script.Scenario
+		for i := range 5 {
+			all = append(all, load(fmt.Sprintf("name: s%d\nneeds: {source: < 5.0}\nsteps: [verify: equal]", i))...)
+		}
+		var names, selections []string
+		for index := 1; index <= 3; index++ {
+			slices.Reverse(all)
+			ended := run(ctx, scenarios.Runner{Servers: mysql.Servers, Shard: result.Shard{Index: index, Count: 3}}, all)
+			for _, s := range ended.Scenarios {
+				Expect(s.Reason).To(ContainSubstring("< 5.0"))
+				names = append(names, s.Name)
+			}
+			selections = append(selections, ended.Selection)
+		}
+		Expect(names).To(ConsistOf("s0", "s1", "s2", "s3", "s4"))
+		Expect(selections).To(HaveEach(selections[0]))
+	})
+})
+
+var _ = Describe("Load", func() {
+	It("finds a typo in a job before anything runs", func() {
+		Expect(scenarios.Load(write("s.yaml", "steps:\n- start: --snapshot-mode inital\n- verify: equal"))).Error().
+			To(MatchError(And(ContainSubstring("s.yaml:2:3"), ContainSubstring("initial"))))
+	})
+
+	It("refuses a folder whose only files are hidden", func() {
+		dir := GinkgoT().TempDir()
+		Expect(os.CopyFS(filepath.Join(dir, ".github"), os.DirFS("suite/controls"))).To(Succeed())
+		Expect(scenarios.Load(dir)).Error().To(MatchError(ContainSubstring("no .yaml")))
+	})
+})
+
+var _ = DescribeTable("The engine survives a round of fuzzing", Serial, func(ctx context.Context, seed int) {
+	ended, err := fuzz.Run(ctx, mysql.Runner, fuzz.Options{Seed: uint64(seed), Dir: GinkgoT().TempDir()})
+	Expect(err).NotTo(HaveOccurred())
+	Expect(ended.Verdict).To(Equal(outcome.Passed), report(ended))
+	Expect(ended.Fuzz.Changes).To(BeNumerically(">", 100))
+	Expect(ended.Fuzz.Faults).To(BeNumerically(">", 0))
+}, Entry(nil, 1), Entry(nil, 2))
