@@ -74,7 +74,7 @@ func parseVersion(text string) (Version, error) {
 
 // disturbing finds SQL whose effects reach beyond the scenario's databases. A
 // prepared XA transaction holds up every copy on its server.
-var disturbing = regexp.MustCompile(`(?im)(^|;)\s*(SET\s[^;]*(\bGLOBAL\s|\bPERSIST|@@GLOBAL\.\w+\s*:?=)|(XA|FLUSH|PURGE|RESET|KILL|GRANT|REVOKE|INSTALL|UNINSTALL|SHUTDOWN|RESTART)\b|(CREATE|ALTER|DROP|RENAME)\s+(USER|ROLE|TABLESPACE)\s+(IF\b|['"]|\w+\s*(@|;|$|IDENTIFIED\b|ADD\s+DATAFILE)))`)
+var disturbing = regexp.MustCompile(`(?im)(^|;|\*/)\s*(SET\s[^;]*(\bGLOBAL\s|\bPERSIST|@@GLOBAL\.\w+\s*:?=)|(XA|FLUSH|PURGE|RESET|KILL|GRANT|REVOKE|INSTALL|UNINSTALL|SHUTDOWN|RESTART)\b|(CREATE|ALTER|DROP|RENAME)\s+(USER|ROLE|TABLESPACE)\s+(IF\b|['"]|\w+\s*(@|;|$|IDENTIFIED\b|ADD\s+DATAFILE)))`)
 
 // Exclusive reports whether the scenario would disturb other users of the servers.
 func (s Scenario) Exclusive() bool {

@@ -34,18 +34,27 @@ func (r *Reader) Check(n *userfile.Node, err error) {
 // Fields holds the reader of each field that a mapping may have.
 type Fields map[string]func(*userfile.Node)
 
-// Fields reads a mapping, in the file's order.
+// Fields reads a mapping, in the file's order. Its names may be in any letter case.
 func (r *Reader) Fields(n *userfile.Node, fields Fields, required ...string) {
-	if r.err == nil {
-		r.err = n.Only(slices.Sorted(maps.Keys(fields))...)
+	known := slices.Sorted(maps.Keys(fields))
+	if n.Kind != userfile.Mapping && n.Kind != userfile.Null {
+		r.Failf(n, "expected a mapping with the fields %s", strings.Join(known, ", "))
 	}
+	seen := map[string]bool{}
 	for _, field := range n.Fields {
-		if r.err == nil {
-			fields[field.Name](field.Value)
+		at := &userfile.Node{Place: field.Place, Text: field.Name}
+		name := Choice(r, at, "field", known)
+		if seen[name] {
+			r.Failf(at, "%q is given twice", name)
 		}
+		if r.err != nil {
+			return
+		}
+		seen[name] = true
+		fields[name](field.Value)
 	}
 	for _, name := range required {
-		if n.Get(name) == nil {
+		if !seen[name] {
 			r.Failf(n, "the field %q is missing", name)
 		}
 	}
@@ -128,9 +137,9 @@ func Choice[T ~string](r *Reader, n *userfile.Node, what string, known []T) T {
 		names[i] = string(name)
 	}
 	if n.Text == "" {
-		r.Failf(n, "expected a %s: one of %s", what, strings.Join(names, ", "))
+		r.Failf(n, "the %s is missing; expected one of %s", what, strings.Join(names, ", "))
 	}
-	r.Check(n, userfile.Unknown(what, n.Text, names))
+	r.Failf(n, "%w (expected one of %s)", userfile.Unknown(what, n.Text, names), strings.Join(names, ", "))
 	return ""
 }
 

@@ -32,7 +32,7 @@ type Sandbox struct {
 	Source, Target *Side
 	// Origin is the end of the source's binlog before the sandbox's databases were made.
 	Origin position.Position
-	Dir string
+	Dir    string
 	// Log takes the output of the sync. It is a file, so that a process left in the background can keep it.
 	Log *os.File
 
