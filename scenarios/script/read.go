@@ -47,7 +47,10 @@ func Parse(file userfile.File) (Scenario, error) {
 		r.Failf(root, "the scenario checks nothing: give it steps, with at least one of %s, %s, %s, %s and %s",
 			Expect, ExpectQuery, ExpectSynced, ExpectError, Verify)
 	}
-	return s, r.Err()
+	if r.Err() != nil {
+		return Scenario{}, r.Err()
+	}
+	return s, nil
 }
 
 // readFlags takes words in one string, or a list in which a value may hold spaces.
