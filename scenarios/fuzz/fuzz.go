@@ -64,7 +64,7 @@ func Run(ctx context.Context, runner scenarios.Runner, o Options) (outcome.Run, 
 		if ended.Verdict == outcome.Failed {
 			o.Log.Info("shrinking the failure", "seed", seed, "kind", ended.Failure.Kind)
 			small := shrink(ctx, stage, round, flat, ended, cmp.Or(o.ShrinkTime, DefaultShrinkTime))
-			ended, err = keep(ctx, stage, small, round, ended, o.Dir, run.Fuzz)
+			ended, err = keep(ctx, stage, small, ended, o.Dir, run.Fuzz)
 		}
 		run.Scenarios = append(run.Scenarios, ended)
 		if ended.Verdict != outcome.Passed || time.Since(run.Started) >= o.Duration {
@@ -103,24 +103,21 @@ func record(ctx context.Context, stage play.Stage, round script.Scenario) (outco
 	return ended, flat
 }
 
-// keep writes the small scenario and gives its failure, so that the report's
-// lines are that file's. If it does not fail once more, the whole round is written.
-func keep(ctx context.Context, stage play.Stage, small, round script.Scenario, failed outcome.Scenario, dir string, f *outcome.Fuzz) (outcome.Scenario, error) {
+// keep writes the small scenario and replays the file, so that the report's lines are that file's.
+func keep(ctx context.Context, stage play.Stage, small script.Scenario, failed outcome.Scenario, dir string, f *outcome.Fuzz) (outcome.Scenario, error) {
 	file, err := create(dir, *failed.Seed)
 	if err != nil {
 		return failed, err
 	}
 	defer file.Close()
 	kept, err := script.Parse(userfile.File{Name: file.Name(), Text: small.YAML()})
-	again := outcome.Scenario{}
-	if err == nil {
-		again = stage.Play(ctx, kept)
+	if err != nil {
+		return failed, err
 	}
-	if again.Verdict == outcome.Failed {
+	if again := stage.Play(ctx, kept); again.Verdict == outcome.Failed {
 		again.Name, again.Seed = failed.Name, failed.Seed
 		failed = again
-	} else {
-		small = round
+	} else if ctx.Err() == nil {
 		small.About += " The failure depends on timing, so it may take several runs."
 	}
 	f.Replay, f.Statements = file.Name(), statements(small)

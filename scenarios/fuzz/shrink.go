@@ -16,12 +16,16 @@ import (
 // shrinkSettle shortens another pipeline's grace, since most candidates wait it out.
 const shrinkSettle = 400 * time.Millisecond
 
+// repeats is how often a candidate must fail, so that shrinking does not turn a sure failure into a race.
+const repeats = 3
+
 // shrinker holds the smallest scenario so far that fails as the round did.
 type shrinker struct {
 	best  script.Scenario
 	fails func(script.Scenario) bool
 }
 
+// shrink gives the smallest scenario that it found in time; that may be the round itself.
 func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat []script.Step, failed outcome.Scenario, limit time.Duration) script.Scenario {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -37,8 +41,15 @@ func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat [
 	spelledOut.Setup = []script.Step{round.Setup[0]}
 	spelledOut.Setup[0].SQL = append([]string{workload.Session}, round.Setup[0].SQL...)
 	spelledOut.Steps = append(slices.DeleteFunc(flat, func(step script.Step) bool { return step.Kind == script.ExpectSynced }), script.Step{Kind: script.ExpectSynced})
+	calm := spelledOut
+	calm.Steps = slices.Clone(calm.Steps)
+	for i, step := range calm.Steps {
+		if step.Kind == script.Spawn {
+			calm.Steps[i].Kind = script.Start
+		}
+	}
 	// A race may need the concurrent writers; then the round's own steps are shrunk.
-	if s.try(spelledOut) {
+	if s.try(calm) || s.try(spelledOut) {
 		s.keepOneTable()
 	}
 	s.shrinkSteps()
@@ -46,11 +57,13 @@ func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat [
 }
 
 func (s *shrinker) try(candidate script.Scenario) bool {
-	ok := s.fails(candidate)
-	if ok {
-		s.best = candidate
+	for range repeats {
+		if !s.fails(candidate) {
+			return false
+		}
 	}
-	return ok
+	s.best = candidate
+	return true
 }
 
 var (
