@@ -19,6 +19,7 @@ import (
 // two runs is listed twice. Finding none is an error.
 func Load(paths ...string) ([]script.Scenario, error) {
 	var files []userfile.File
+	seen := map[string]bool{}
 	for _, root := range paths {
 		names, err := filesAt(root)
 		if err != nil {
@@ -29,12 +30,21 @@ func Load(paths ...string) ([]script.Scenario, error) {
 			if err != nil {
 				return nil, err
 			}
-			if !slices.ContainsFunc(files, func(f userfile.File) bool { return f.Name == name }) {
-				files = append(files, file)
+			if !seen[name] && (name == filepath.Clean(root) || !isPipeline(file)) {
+				seen[name], files = true, append(files, file)
 			}
 		}
 	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("found no scenario in %q; `rowtally init` writes one", paths)
+	}
 	return parse(files)
+}
+
+// isPipeline lets a pipeline file lie in the folder of its scenarios.
+func isPipeline(file userfile.File) bool {
+	root, err := file.YAML()
+	return err == nil && root.Get("start") != nil && root.Get("steps") == nil && root.Get("source") == nil
 }
 
 func filesAt(root string) ([]string, error) {

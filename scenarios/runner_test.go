@@ -53,6 +53,25 @@ steps: [expect-query: {side: source, sql: SELECT * FROM t, rows: [[1000000, 1e21
 		Expect(ended.Verdict).To(Equal(outcome.Passed), report(ended))
 	})
 
+	It("takes a script written for the mysql client", func(ctx context.Context) {
+		ended := run(ctx, mysql.Runner, load(`
+source: |
+  CREATE TABLE t (n INT);
+  DELIMITER //
+  CREATE TRIGGER twice BEFORE INSERT ON t FOR EACH ROW BEGIN
+    SET NEW.n = NEW.n * 2;
+  END //
+  DELIMITER ;
+  INSERT INTO t VALUES (21);
+steps: [expect-query: {side: source, sql: SELECT n FROM t, rows: [[42]]}]`))
+		Expect(ended.Verdict).To(Equal(outcome.Passed), report(ended))
+	})
+
+	It("cannot run a job that names an unknown table", func(ctx context.Context) {
+		ended := run(ctx, mysql.Runner, load(oneRow+"job: --tables nope\nsteps: [start, verify: equal]"))
+		Expect(ended.Scenarios[0].Failure).To(And(HaveField("Kind", outcome.CouldNotRun), HaveField("Line", 2), HaveField("Message", ContainSubstring("nope"))))
+	})
+
 	It("skips what would disturb a named server, and then proves nothing", func(ctx context.Context) {
 		named := servers.Named(mysql.Servers.Source.Endpoint)
 		ended := run(ctx, scenarios.Runner{Servers: servers.Pair{Source: named, Target: named}}, load(oneRow+"steps: [source: SET GLOBAL read_only = 1, verify: equal]"))

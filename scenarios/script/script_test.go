@@ -103,6 +103,9 @@ var _ = Describe("A scenario file", func() {
 		Entry(nil, "/* rotate */ FLUSH LOGS", true),
 		Entry(nil, "CREATE USER 'a'@'%'", true),
 		Entry(nil, "XA START 'x'", true),
+		Entry(nil, "DROP DATABASE IF EXISTS shop", true),
+		Entry(nil, "USE `shop`;", true),
+		Entry(nil, "CREATE DATABASE ${ROWTALLY_SOURCE_DATABASE}_2; USE ${ROWTALLY_SOURCE_DATABASE}_2", false),
 		Entry(nil, "SET sql_mode = @@global.sql_mode", false),
 		Entry(nil, "CREATE TABLE user (flush INT)", false),
 	)

@@ -2,7 +2,6 @@ package play
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/rowtally/rowtally/engine/job"
@@ -57,7 +56,7 @@ func (p *player) needsOfSteps() []script.Guarantee {
 	need(script.LinkFaults, s.Has(script.Pause, script.Cut, script.Stall))
 	need(script.ServerFaults, s.Has(script.RestartServer, script.CrashServer, script.Purge))
 	need(script.Routing, s.SameDatabase)
-	need(script.DDL, p.alters(""))
+	need(script.DDL, s.Alters(""))
 	running := false
 	for _, step := range s.Steps {
 		starts := step.Kind == script.Start || step.Kind == script.Spawn
@@ -85,12 +84,4 @@ func (p *player) needsOfTables(resolved *plan.Plan) []script.Guarantee {
 		}
 	}
 	return needs
-}
-
-// alters reports whether a step runs DDL on the source that may name this table; "" is any table.
-func (p *player) alters(table string) bool {
-	ddl := regexp.MustCompile(`(?im)(^|;)\s*(ALTER|CREATE|DROP|RENAME|TRUNCATE)\s[^;]*` + regexp.QuoteMeta(table))
-	return slices.ContainsFunc(p.scenario.Steps, func(step script.Step) bool {
-		return step.Kind == script.OnSource && slices.ContainsFunc(step.SQL, ddl.MatchString)
-	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/schema"
+	"github.com/rowtally/rowtally/engine/userfile"
 	"github.com/rowtally/rowtally/scenarios/internal/driver"
 	"github.com/rowtally/rowtally/scenarios/internal/judge"
 	"github.com/rowtally/rowtally/scenarios/internal/sandbox"
@@ -115,17 +116,18 @@ func (p *player) play(ctx context.Context) error {
 
 // prepare readies the sync and the history, once the tables exist.
 func (p *player) prepare(ctx context.Context) error {
-	resolved, err := p.sandbox.Plan(ctx, nil)
 	if p.Pipeline == nil {
 		p.engine = &driver.Engine{Sandbox: p.sandbox}
 		p.sync = p.engine
-		if err != nil { // the scenario may expect just this, or make its tables later
-			return ctx.Err()
-		}
-		return p.watch(ctx, resolved)
 	}
-	if err != nil {
-		return err
+	resolved, err := p.sandbox.Plan(ctx, nil)
+	switch {
+	case err != nil && p.Pipeline == nil && p.mayLackTables():
+		return ctx.Err()
+	case err != nil:
+		return p.scenario.JobPlace.Errorf("the job: %w", err)
+	case p.Pipeline == nil:
+		return p.watch(ctx, resolved)
 	}
 	if err := p.claimed(p.needsOfTables(resolved)); err != nil {
 		return err
@@ -138,10 +140,17 @@ func (p *player) prepare(ctx context.Context) error {
 	return p.watch(ctx, resolved)
 }
 
+// mayLackTables reports whether a job that does not fit the first tables can be meant so.
+func (p *player) mayLackTables() bool {
+	s := p.scenario
+	return s.Has(script.ExpectError) || s.Alters("") || !s.Has(script.Start, script.Spawn, script.Once, script.Restart) ||
+		slices.ContainsFunc(s.Steps, func(step script.Step) bool { return len(step.Flags) > 0 || step.Kind == script.OnTarget })
+}
+
 func (p *player) watch(ctx context.Context, resolved *plan.Plan) error {
 	var tables []*schema.Table
 	for _, pair := range resolved.Pairs {
-		if pair.Upsert() && p.scenario.Has(script.ExpectSynced) && !p.alters(pair.Source.Name.Table) && !slices.Contains(tables, pair.Source) {
+		if pair.Upsert() && p.scenario.Has(script.ExpectSynced) && !p.scenario.Alters(pair.Source.Name.Table) && !slices.Contains(tables, pair.Source) {
 			tables = append(tables, pair.Source)
 		}
 	}
@@ -179,7 +188,9 @@ func (p *player) conclude(ctx context.Context, err error) {
 	default:
 		p.result.Verdict, failure = outcome.Inconclusive, &outcome.Failure{Kind: outcome.CouldNotRun, Message: err.Error()}
 	}
-	if steps := p.result.Steps; len(steps) > 0 {
+	if placed, ok := errors.AsType[*userfile.Error](err); ok && placed.Place.File == p.scenario.File {
+		failure.Line, failure.Message = placed.Place.Line, placed.Err.Error()
+	} else if steps := p.result.Steps; len(steps) > 0 {
 		failure.Line = steps[len(steps)-1].Line
 	}
 	p.result.Failure = failure

@@ -57,15 +57,20 @@ func (s *Side) Purge(ctx context.Context, syncRuns bool) error {
 		if _, err := s.DB.ExecContext(ctx, "PURGE BINARY LOGS TO ?", logs[len(logs)-1]["log_name"]); err != nil || syncRuns {
 			return err
 		}
-		readers, err := s.DB.Records(ctx, "SELECT id FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'")
-		if err != nil {
+		if err := s.kill(ctx, "command LIKE 'Binlog Dump%'"); err != nil {
 			return err
-		}
-		for _, reader := range readers {
-			_, _ = s.DB.ExecContext(ctx, "KILL "+reader["id"]) // it may have ended by itself
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
+}
+
+// kill ends the client sessions that meet a condition on the process list.
+func (s *Side) kill(ctx context.Context, condition string) error {
+	sessions, err := s.DB.Records(ctx, "SELECT id FROM information_schema.processlist WHERE user <> 'system user' AND "+condition)
+	for _, session := range sessions {
+		_, _ = s.DB.ExecContext(ctx, "KILL "+session["id"]) // it may have ended by itself
+	}
+	return err
 }
 
 var number = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
@@ -125,9 +130,10 @@ func (s *Side) close(ctx context.Context, prefix string, exclusive bool) error {
 		return nil
 	}
 	defer s.DB.Close()
-	var restoreErr error
+	// A statement whose client is gone runs on, and keeps its locks.
+	restoreErr := s.kill(ctx, "LOCATE('"+prefix+"', db) = 1")
 	if exclusive {
-		restoreErr = s.restore(ctx)
+		restoreErr = errors.Join(restoreErr, s.restore(ctx))
 	}
 	databases, err := schema.Databases(ctx, s.DB)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
@@ -91,13 +92,28 @@ func (s *Side) Session(ctx context.Context) (*sql.Conn, error) {
 	return s.session, err
 }
 
-// Exec runs scripts in the side's session.
+// Exec runs a script in the side's session.
 func (s *Side) Exec(ctx context.Context, script string) error {
 	session, err := s.Session(ctx)
 	if err == nil {
-		_, err = session.ExecContext(ctx, script)
+		_, err = session.ExecContext(ctx, withoutDelimiters(script))
 	}
 	return err
+}
+
+var delimiterCommand = regexp.MustCompile(`(?i)^\s*DELIMITER\s+(;|[^\w\s;]+|;;)\s*$`)
+
+// withoutDelimiters rewrites a script for the mysql client, whose DELIMITER the server neither knows nor needs.
+func withoutDelimiters(script string) string {
+	lines, delimiter := strings.Split(script, "\n"), ";"
+	for i, line := range lines {
+		if command := delimiterCommand.FindStringSubmatch(line); command != nil {
+			lines[i], delimiter = "", command[1]
+		} else if statement, ends := strings.CutSuffix(strings.TrimRight(line, " \t"), delimiter); ends && delimiter != ";" {
+			lines[i] = statement + ";"
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (s *Side) hangUp() {
