@@ -68,7 +68,7 @@ Exit codes: 0 equal, passed or done; 1 different, failed or blocked; 2 could not
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
 		a.testCommand(), a.fuzzCommand(), a.initCommand(),
-		a.preflightCommand(), a.verifyCommand(), a.repairCommand(), a.mergeCommand(),
+		a.preflightCommand(), a.syncCommand(), a.verifyCommand(), a.repairCommand(), a.statusCommand(), a.resetCommand(), a.mergeCommand(),
 	)
 	completeValues(root)
 	return root
