@@ -19,13 +19,13 @@ type Settings string
 // TIMESTAMP column is created just as SHOW CREATE TABLE spells it.
 const Own Settings = "sql_mode='" + conn.SQLMode + "', time_zone='+00:00', timestamp=DEFAULT, explicit_defaults_for_timestamp=1"
 
-// Exec runs a statement under these settings.
+// Exec runs DDL under these settings. Like the DDL itself, it commits the open transaction.
 func (s Settings) Exec(ctx context.Context, session *conn.Session, statement string) error {
 	if s == Own {
-		return session.Exec(ctx, "SET "+string(s)+";"+statement)
+		return session.Exec(ctx, "COMMIT; SET "+string(s)+";"+statement)
 	}
 	// The SQL mode must be in force before the statement is read.
-	err := session.Exec(ctx, "SET "+string(s))
+	err := session.Exec(ctx, "COMMIT; SET "+string(s))
 	if err == nil {
 		err = session.Exec(ctx, statement)
 	}

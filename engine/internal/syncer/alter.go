@@ -51,8 +51,7 @@ func (f *follower) alter(ctx context.Context, t *table, c change) error {
 		}
 	}
 	f.renameReferences(t, c)
-	f.save(t)
-	return nil
+	return f.pass(ctx, t, c)
 }
 
 func (f *follower) scratch(ctx context.Context, definition *schema.Table) (*ddl.Scratch, error) {

@@ -104,7 +104,7 @@ func (f *follower) dropped(c change) action {
 	}
 	return func(ctx context.Context) error {
 		for _, t := range emptied {
-			if err := f.truncate(ctx, t); err != nil {
+			if err := f.truncate(ctx, t, c); err != nil {
 				return err
 			}
 		}
@@ -141,7 +141,7 @@ func (f *follower) forget(t *table) {
 }
 
 // truncate empties a target. Doing so twice does no harm, but an empty table must not be taken for a lost one.
-func (f *follower) truncate(ctx context.Context, t *table) error {
+func (f *follower) truncate(ctx context.Context, t *table, c change) error {
 	if f.merged(t) {
 		return fmt.Errorf("%s is emptied here, and other tables merge into %s; pass --recopy %s", t.Source, t.Target, t.Source.Table)
 	}
@@ -151,8 +151,7 @@ func (f *follower) truncate(ctx context.Context, t *table) error {
 	if err := f.ddl(ctx, ddl.Own, "TRUNCATE TABLE "+t.Target.SQL()); err != nil {
 		return fmt.Errorf("empty %s: %w", t.Target, err)
 	}
-	t.Intent, t.Rows, t.Kept, t.FullCopy = nil, 0, false, true
+	t.Rows, t.Kept, t.FullCopy = 0, false, true
 	f.owed = append(f.owed, f.store.Clear(t.Pair)...)
-	f.save(t)
-	return nil
+	return f.pass(ctx, t, c)
 }

@@ -235,13 +235,13 @@ func (f *follower) commit(ctx context.Context, lag time.Duration) error {
 		return &binlog.EventError{At: f.stored, Cause: err}
 	}
 	at := f.cursor.Position()
-	statements := append(f.owed, f.run.Advance(at, lag))
+	f.owed = append(f.owed, f.run.Advance(at, lag))
 	for t, c := range f.counts {
 		if c.rows != 0 && t.Positioned() {
-			statements = append(statements, f.store.AddRows(t.Pair, c.rows))
+			f.owed = append(f.owed, f.store.AddRows(t.Pair, c.rows))
 		}
 	}
-	if err := f.run.Finish(ctx, f.run.Session, statements...); err != nil {
+	if err := f.end(ctx); err != nil {
 		return err
 	}
 	for t, c := range f.counts {
@@ -250,8 +250,16 @@ func (f *follower) commit(ctx context.Context, lag time.Duration) error {
 	}
 	clear(f.counts)
 	f.board.advance(at, lag)
-	f.owed, f.stored, f.savedAt, f.moved, f.foreign = nil, at, time.Now(), false, false
-	for ; len(f.afterCommit) > 0; f.afterCommit = f.afterCommit[1:] {
+	f.stored, f.savedAt, f.moved, f.foreign = at, time.Now(), false, false
+	return nil
+}
+
+// end commits the open transaction with what is owed.
+func (f *follower) end(ctx context.Context) error {
+	if err := f.run.Finish(ctx, f.run.Session, f.owed...); err != nil {
+		return err
+	}
+	for f.owed = nil; len(f.afterCommit) > 0; f.afterCommit = f.afterCommit[1:] {
 		if err := f.afterCommit[0](ctx); err != nil {
 			return err
 		}

@@ -178,7 +178,7 @@ func (f *follower) replay(c change, hit []*table) action {
 			case t.Phase == status.Copying || c.logged.Failed:
 				err = f.recopy(t, "its schema changed")
 			case c.Kind == ddl.Truncate:
-				err = f.truncate(ctx, t)
+				err = f.truncate(ctx, t, c)
 			default:
 				err = f.alter(ctx, t, c)
 			}
@@ -255,6 +255,18 @@ func (f *follower) intend(ctx context.Context, before string, tables ...*table) 
 		f.save(t)
 	}
 	if err := f.checkpoint(ctx); err != nil {
+		return err
+	}
+	return f.run.Session.Exec(ctx, "BEGIN")
+}
+
+// pass commits that a table is past a schema change, which may have yet to reach other tables.
+func (f *follower) pass(ctx context.Context, t *table, c change) error {
+	after := binlog.NewCursor(f.cursor.Position())
+	after.Advance(c.piece)
+	t.Position, t.Intent = after.Position(), nil
+	f.save(t)
+	if err := f.end(ctx); err != nil {
 		return err
 	}
 	return f.run.Session.Exec(ctx, "BEGIN")
