@@ -181,6 +181,8 @@ func (r *run) mustMove(ctx context.Context, seizure *view.Seizure) (moves bool, 
 					"repair it whole, or while the sync runs, or after rowtally reset", t.Name())
 			case stored.Definition != nil && stored.Definition.Create != pair.Source.Create:
 				return false, fmt.Errorf("%s has a schema change that the sync has yet to apply; run sync first, with --recopy if it cannot get there", pair.Source.Name)
+			case !pair.Source.Transactional():
+				return false, fmt.Errorf("%s has no consistent views, so its stored position cannot move; use sync --recopy", pair.Source.Name)
 			default:
 				moves = true
 			}

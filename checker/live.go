@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	copyPoll = 100 * time.Millisecond
+	firstPoll = 50 * time.Millisecond
 	// unalignedSettle is the least time that rows get to settle beside our own sync, when it cannot be held.
 	unalignedSettle = 5 * time.Second
 )
@@ -24,7 +24,7 @@ const (
 // awaitSync reads the stored progress, and waits until a running sync has copied
 // the job's tables and caught up: only then do the definitions of both sides compare.
 func (r *run) awaitSync(ctx context.Context) error {
-	for told := false; !r.borrowed; told = true {
+	for pause := firstPoll; !r.borrowed; pause = min(pause*3/2, time.Second) {
 		running, err := r.readProgress(ctx)
 		if err != nil || len(running) == 0 {
 			return err
@@ -33,10 +33,10 @@ func (r *run) awaitSync(ctx context.Context) error {
 		if copying < 0 {
 			return r.awaitPosition(ctx, running)
 		}
-		if !told {
+		if pause == firstPoll {
 			r.log.Info("waiting for the running sync to finish its copy", "table", running[copying].Target.String())
 		}
-		if err := progress.Pause(ctx, copyPoll); err != nil {
+		if err := progress.Pause(ctx, pause); err != nil {
 			return err
 		}
 	}

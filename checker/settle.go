@@ -12,7 +12,7 @@ import (
 )
 
 // maxSuspects bounds the keys that a run follows one by one. Past it, a range's differences are followed as a whole.
-const maxSuspects = 250_000
+const maxSuspects = 100_000
 
 // settle reads the ranges that differ again, until they agree or their time is up.
 func (r *run) settle(ctx context.Context) error {

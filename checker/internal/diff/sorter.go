@@ -82,6 +82,9 @@ func (s *Sorter) Reset() error {
 
 // Add takes a copy of a row.
 func (s *Sorter) Add(side Side, ordinal int64, key, hash Hash, r row.Row) error {
+	if held := len(s.entries); held == cap(s.entries) { // append would leave more garbage, and overshoot
+		s.entries = append(make([]entry, 0, min(max(256, 8*held), s.memory/2/entrySize+1)), s.entries...)
+	}
 	s.entries = append(s.entries, entry{key, hash, Ref{ordinal, s.rows.Size(), uint32(len(r)), side, true}})
 	if _, err := s.rows.Write(r); err != nil {
 		return err

@@ -22,7 +22,10 @@ func New(limit int) *Spool { return &Spool{limit: limit} }
 func (s *Spool) Size() int64 { return s.flushed + int64(len(s.tail)) }
 
 func (s *Spool) Write(data []byte) (int, error) {
-	if len(s.tail)+len(data) <= s.limit {
+	if size := len(s.tail) + len(data); size <= s.limit {
+		if size > cap(s.tail) { // append would leave more garbage, and overshoot
+			s.tail = append(make([]byte, 0, min(s.limit, 8*size)), s.tail...)
+		}
 		s.tail = append(s.tail, data...)
 		return len(data), nil
 	}

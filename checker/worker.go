@@ -1,0 +1,83 @@
+package checker
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rowtally/rowtally/checker/internal/compare"
+	"github.com/rowtally/rowtally/checker/internal/diff"
+	"github.com/rowtally/rowtally/checker/internal/read"
+	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/view"
+)
+
+// memory is what all workers together keep. The garbage collector may take as much again.
+const memory = 48 << 20
+
+// worker compares ranges over its own two connections.
+type worker struct {
+	*compare.Worker
+	locker *view.Locker
+}
+
+func (r *run) workerMemory() int { return max(1<<20, memory/max(1, r.plan.Job.Threads)) }
+
+// hire makes the workers, which connect when they are first used.
+func (r *run) hire() {
+	r.idle = make(chan *worker, max(1, r.plan.Job.Threads))
+	for range cap(r.idle) {
+		w := &worker{compare.NewWorker(r.workerMemory()), view.NewLocker(r.plan.Source)}
+		w.Pace = func(ctx context.Context, rows int) error {
+			r.rowsRead.Add(int64(rows))
+			return r.throttle.Wait(ctx, rows)
+		}
+		r.idle <- w
+	}
+}
+
+func (r *run) dismiss() {
+	for len(r.idle) > 0 {
+		disconnect([]*worker{<-r.idle})
+	}
+}
+
+func (r *run) connect(ctx context.Context, team []*worker) error {
+	var group errgroup.Group
+	for _, w := range team {
+		for side, db := range []*conn.DB{r.plan.Source, r.plan.Target} {
+			if w.Readers[side] != nil {
+				continue
+			}
+			group.Go(func() (err error) {
+				if r.borrowed {
+					w.Readers[side], err = read.Borrow(ctx, db.DB)
+				} else {
+					w.Readers[side], err = read.Dial(ctx, db)
+				}
+				return err
+			})
+		}
+	}
+	return group.Wait()
+}
+
+func disconnect(team []*worker) {
+	for _, w := range team {
+		for side, reader := range w.Readers {
+			if w.Readers[side] = nil; reader != nil {
+				reader.Close()
+			}
+		}
+		w.locker.Close()
+		_ = w.Release() // its files have no name, or are removed even so
+	}
+}
+
+func readers(team []*worker, side diff.Side) []view.Reader {
+	all := make([]view.Reader, len(team))
+	for i, w := range team {
+		all[i] = w.Readers[side]
+	}
+	return all
+}
