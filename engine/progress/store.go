@@ -89,7 +89,7 @@ func (s *Store) Pairs(ctx context.Context, targets ...schema.Name) ([]*Pair, err
 	}
 	rows, err := s.db.Records(ctx, fmt.Sprintf(`SELECT p.state, p.run_id, r.position, r.lag_ms,
 		TIMESTAMPDIFF(MICROSECOND, r.updated, UTC_TIMESTAMP(3)) AS idle_us,
-		NOT r.fenced AND IS_USED_LOCK(CONCAT('%s', r.id)) IS NOT NULL AS running,
+		NOT r.fenced AND IS_USED_LOCK(CONCAT('%s', p.run_id)) IS NOT NULL AS running,
 		COALESCE(c.row_count, 0) + (SELECT COALESCE(SUM(row_count), 0) FROM %s WHERE pair_id=p.id) AS row_count
 		FROM %s p LEFT JOIN %s r ON r.id=p.run_id LEFT JOIN %s c ON c.pair_id=p.id`,
 		runLock, s.table("ranges"), s.table("pairs"), s.table("runs"), s.table("counts"))+where)
