@@ -157,7 +157,7 @@ var _ = Describe("JUnit", func() {
 		for _, d := range documents {
 			totals := junit(d)
 			Expect(totals.Cases).To(HaveLen(totals.Tests))
-			Expect(totals.Failures+totals.Errors > 0).To(Equal(d.Verdict.ExitCode() != 0), d.Command)
+			Expect(min(totals.Failures+totals.Errors, 1)).To(Equal(min(d.Verdict.ExitCode(), 1)), d.Command)
 		}
 	})
 

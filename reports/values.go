@@ -2,6 +2,7 @@ package reports
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/rowtally/rowtally/checker/preflight/finding"
 	"github.com/rowtally/rowtally/checker/result"
@@ -66,7 +67,7 @@ func changed[T any](original *T, change func(*T)) *T {
 }
 
 func changedAll[T any](originals []T, change func(*T)) []T {
-	duplicates := append(originals[:0:0], originals...)
+	duplicates := slices.Clone(originals)
 	for i := range duplicates {
 		change(&duplicates[i])
 	}

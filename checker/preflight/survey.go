@@ -59,8 +59,8 @@ func (s *survey) run(ctx context.Context, checks []check) error {
 	return nil
 }
 
-func (s *survey) block(table schema.Name, message, fix string, examples ...string) {
-	s.add(finding.Blocker, table, message, fix, examples...)
+func (s *survey) block(table schema.Name, message, fix string) {
+	s.add(finding.Blocker, table, message, fix)
 }
 
 func (s *survey) warn(table schema.Name, message, fix string, examples ...string) {

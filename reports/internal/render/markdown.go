@@ -72,7 +72,7 @@ func (m *markdown) table(head []string, rows [][]string) {
 	m.WriteString("| " + strings.Join(head, " | ") + " |\n" + strings.Repeat("|---", len(head)) + "|\n")
 	for i, row := range rows {
 		if m.Len() > 2*markdownBytes {
-			m.WriteString(fmt.Sprintf("\nand %d more, which the JSON and HTML reports hold\n", len(rows)-i))
+			fmt.Fprintf(m, "\nand %d more, which the JSON and HTML reports hold\n", len(rows)-i)
 			break
 		}
 		m.WriteString("| " + strings.Join(row, " | ") + " |\n")
