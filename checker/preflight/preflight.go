@@ -30,6 +30,7 @@ var cheapChecks = []check{
 	{"engine", (*survey).checkEngines},
 	{"columns", (*survey).checkColumns},
 	{"cascade", (*survey).checkCascades},
+	{"foreign-keys", (*survey).checkForeignKeys},
 }
 
 var otherChecks = []check{

@@ -22,21 +22,14 @@ func (s *survey) checkRejected(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sources := map[schema.Name]*schema.Table{}
-	for _, pair := range s.Pairs {
-		sources[pair.Source.Name] = pair.Source
-	}
 	for _, group := range plan.ByTarget(s.Pairs) {
 		pair := group[0]
 		if pair.Target != nil {
 			continue
 		}
-		s.rejectForeignKeys(pair, sources)
 		s.rejectKeyless(pair)
 		s.rejectColumns(pair, collations)
-		if !s.uncreatable[pair.Route.Target] {
-			s.rejectDefinition(ctx, pair)
-		}
+		s.rejectDefinition(ctx, pair)
 	}
 	return ctx.Err()
 }
@@ -48,23 +41,6 @@ func (s *survey) targetCollations(ctx context.Context) (map[string]bool, error) 
 		known[strings.Replace(row["collation"], "utf8mb3", "utf8", 1)] = true
 	}
 	return known, err
-}
-
-func (s *survey) rejectForeignKeys(pair *plan.Pair, sources map[schema.Name]*schema.Table) {
-	if !s.Target.Server.On("restrict_fk_on_non_standard_key") {
-		return
-	}
-	for _, key := range pair.Source.ForeignKeys {
-		parent := sources[key.Parent]
-		if parent == nil || slices.ContainsFunc(parent.Indexes, func(index schema.Index) bool {
-			return index.Unique && index.Whole() && sameNames(index.Columns(), key.ParentColumns)
-		}) {
-			continue
-		}
-		s.block(pair.Source.Name, fmt.Sprintf("the foreign key %s refers to %s of %s, which is not a unique key, and MySQL %s rejects that",
-			key.Name, list(key.ParentColumns), key.Parent, s.Target.Server.Version),
-			"add that unique key on the source, or run SET GLOBAL restrict_fk_on_non_standard_key = OFF on the target")
-	}
 }
 
 func (s *survey) rejectKeyless(pair *plan.Pair) {
@@ -84,20 +60,33 @@ func (s *survey) rejectColumns(pair *plan.Pair, collations map[string]bool) {
 			s.block(pair.Source.Name, fmt.Sprintf("the column %q is an AUTO_INCREMENT %s, which MySQL 8.4 rejects", column.Name, column.DataType), createItYourself)
 		}
 	}
-	if at := slices.IndexFunc(used, func(name string) bool { return !collations[name] }); at >= 0 {
-		s.uncreatable[pair.Route.Target] = true
-		s.block(pair.Source.Name, fmt.Sprintf("the table uses the collation %s, which MySQL %s lacks", used[at], s.Target.Server.Version), createItYourself)
+	lacking := slices.DeleteFunc(used, func(name string) bool { return collations[name] })
+	if len(lacking) == 0 {
+		return
 	}
+	s.unknownCollation[pair.Route.Target] = true
+	const lacks = "the table uses the collation %s, which MySQL %s lacks"
+	if at := slices.IndexFunc(lacking, func(name string) bool { return !replaced.MatchString(name) }); at >= 0 {
+		s.block(pair.Source.Name, fmt.Sprintf(lacks, lacking[at], s.Target.Server.Version), createItYourself)
+		return
+	}
+	s.warn(pair.Source.Name, fmt.Sprintf(lacks+"; the target table gets the nearest one, and two keys that it holds equal will stop the sync", lacking[0], s.Target.Server.Version),
+		"to choose the collation and have its keys measured, create the target table yourself")
 }
 
-var createName = regexp.MustCompile("^CREATE TABLE `(?:[^`]|``)*`")
+var (
+	createName = regexp.MustCompile("^CREATE TABLE `(?:[^`]|``)*`")
+	// replaced matches the collations for which the engine picks another on 5.7.
+	replaced = regexp.MustCompile(`\butf8mb4\w*_0900_\w+`)
+)
 
 // rejectDefinition has a target of another series parse the definition. The statement is prepared, and never run.
 func (s *survey) rejectDefinition(ctx context.Context, pair *plan.Pair) {
 	if s.Source.Server.Release/100 == s.Target.Server.Release/100 || pair.Listed() {
 		return
 	}
-	statement, err := s.Target.PrepareContext(ctx, createName.ReplaceAllLiteralString(pair.Source.Create, "CREATE TABLE "+pair.Route.Target.SQL()))
+	create := createName.ReplaceAllLiteralString(pair.Source.Create, "CREATE TABLE "+pair.Route.Target.SQL())
+	statement, err := s.Target.PrepareContext(ctx, replaced.ReplaceAllLiteralString(create, "utf8mb4_bin"))
 	if err == nil {
 		err = statement.Close()
 	}

@@ -133,9 +133,9 @@ var _ = Describe("Preflight from 5.7 to 8.4", Ordered, ContinueOnFailure, func()
 	It("blocks a foreign key to a column that is not unique, until the fix is run", func() {
 		s.src.Exec(`CREATE TABLE p (id INT PRIMARY KEY, code INT, KEY (code));
 			CREATE TABLE c (a INT, b INT, FOREIGN KEY (a) REFERENCES p (id), CONSTRAINT loose FOREIGN KEY (b) REFERENCES p (code))`)
-		Expect(s.found("target-rejects")).To(one("blocker c", "loose refers to (code)", "restrict_fk_on_non_standard_key"))
+		Expect(s.found("foreign-keys")).To(one("blocker c", "loose refers to (code)", "restrict_fk_on_non_standard_key"))
 		setGlobal(s.dst, "restrict_fk_on_non_standard_key", "OFF")
-		Expect(s.found("target-rejects")).To(BeEmpty())
+		s.sync()
 	})
 
 	It("blocks a floating-point counter and a keyless table that the target refuses", func() {
@@ -174,7 +174,7 @@ var _ = Describe("Preflight from 5.7 to 8.4", Ordered, ContinueOnFailure, func()
 
 	It("blocks, the other way, what 5.7 cannot create", func() {
 		s = between(s.dst, s.src)
-		s.src.Exec("CREATE TABLE modern (k VARCHAR(9)); CREATE TABLE sums (n INT DEFAULT (1+2)) CHARSET latin1; CREATE TABLE fine (n INT) CHARSET utf8")
-		Expect(s.found("target-rejects")).To(ConsistOf(saying("blocker modern", "utf8mb4_0900_ai_ci"), saying("blocker sums", "rejects the table's definition")))
+		s.src.Exec("CREATE TABLE modern (k VARCHAR(9)); CREATE TABLE sums (n INT DEFAULT (1+2)) CHARSET utf8; CREATE TABLE fine (n INT) CHARSET utf8")
+		Expect(s.found("target-rejects")).To(ConsistOf(saying("warning modern", "utf8mb4_0900_ai_ci"), saying("blocker sums", "rejects the table's definition")))
 	})
 })

@@ -33,16 +33,16 @@ type survey struct {
 	lagging map[*plan.Pair]bool
 
 	// Later checks use what earlier ones learned.
-	targetAccount grants.Account       // checkPrivileges
-	uncreatable   map[schema.Name]bool // checkRejected: the target lacks a collation
-	hidden        map[*plan.Pair]int64 // checkHidden
+	targetAccount    grants.Account       // checkPrivileges
+	unknownCollation map[schema.Name]bool // checkRejected, by target table
+	hidden           map[*plan.Pair]int64 // checkHidden
 }
 
 func newSurvey(p *plan.Plan) *survey {
 	return &survey{
 		Plan: p, pace: throttle.New(p.Source, p.Job.Limits, slog.Default()).Wait,
 		stored: map[*plan.Pair]*progress.Pair{}, lagging: map[*plan.Pair]bool{},
-		uncreatable: map[schema.Name]bool{}, hidden: map[*plan.Pair]int64{},
+		unknownCollation: map[schema.Name]bool{}, hidden: map[*plan.Pair]int64{},
 	}
 }
 
@@ -80,7 +80,7 @@ func (s *survey) with(severity finding.Severity) []finding.Finding {
 // measurable groups by target table the pairs whose rows can be measured against it now.
 func (s *survey) measurable() [][]*plan.Pair {
 	return slices.DeleteFunc(plan.ByTarget(s.Pairs), func(group []*plan.Pair) bool {
-		return s.uncreatable[group[0].Route.Target] || slices.ContainsFunc(group, func(p *plan.Pair) bool { return s.lagging[p] })
+		return s.unknownCollation[group[0].Route.Target] || slices.ContainsFunc(group, func(p *plan.Pair) bool { return s.lagging[p] })
 	})
 }
 
