@@ -34,14 +34,14 @@ type Display struct {
 // New makes a display on out.
 func New(out *os.File, options Options) *Display {
 	d := &Display{out: out, options: options, lastLine: time.Now()}
-	handler := &slog.HandlerOptions{Level: slog.LevelInfo}
+	level := slog.LevelInfo
 	if options.Quiet {
-		handler.Level = slog.LevelWarn
+		level = slog.LevelWarn
 	} else if options.Verbose {
-		handler.Level = slog.LevelDebug
+		level = slog.LevelDebug
 	}
-	if d.Log = slog.New(slog.NewTextHandler(logWriter{d}, handler)); options.JSON {
-		d.Log = slog.New(slog.NewJSONHandler(logWriter{d}, handler))
+	if d.Log = slog.New(newLineHandler(logWriter{d}, level)); options.JSON {
+		d.Log = slog.New(slog.NewJSONHandler(logWriter{d}, &slog.HandlerOptions{Level: level}))
 	}
 	return d
 }

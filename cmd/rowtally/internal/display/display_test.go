@@ -1,8 +1,10 @@
 package display
 
 import (
+	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,6 +44,12 @@ var _ = Describe("progress", func() {
 			}
 		}
 		Expect(lines).To(Equal([]int{5, 10, 70}))
+	})
+
+	It("logs one line, whatever the text holds", func() {
+		var out strings.Builder
+		slog.New(newLineHandler(&out, slog.LevelInfo)).With("table", "a\nb").Warn("odd \x1b[2J", "rows", 2)
+		Expect(out.String()).To(HaveSuffix(` WARN odd \x1b[2J table="a\nb" rows=2` + "\n"))
 	})
 
 	It("trusts a finished table's count over its estimate", func() {

@@ -2,6 +2,7 @@ package display
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"golang.org/x/text/language"
@@ -57,8 +58,12 @@ func (d *Display) Show(p Progress) {
 	if d.options.Quiet {
 		return
 	}
-	if reading, due := d.update(p, time.Now()); due {
-		d.Log.Info(p.Phase, "rows", p.Rows, "of", p.Total, "rowsPerSecond", reading.rate, "secondsLeft", int64(reading.left.Seconds()), "detail", p.Detail)
+	switch r, due := d.update(p, time.Now()); {
+	case !due:
+	case d.options.JSON:
+		d.Log.Info("progress", "phase", p.Phase, "rows", p.Rows, "total", p.Total, "rowsPerSecond", r.rate, "secondsLeft", r.left.Seconds(), "detail", p.Detail)
+	default:
+		d.Log.Info(strings.TrimSuffix(p.Phase+": "+r.String(), ": "))
 	}
 }
 
@@ -98,7 +103,7 @@ func (r reading) String() string {
 	if r.left > 0 {
 		text += r.left.String() + " left, "
 	}
-	return text + r.Detail
+	return strings.TrimSuffix(text+r.Detail, ", ")
 }
 
 // meter measures the recent rate of one phase.
