@@ -190,7 +190,7 @@ func (t *Table) judge(rows []values.Row, warnings [][][]byte, count int) error {
 		code, message := string(warning[1]), string(warning[2])
 		at := slices.IndexFunc(t.written, func(f *values.Field) bool { return strings.Contains(message, "'"+f.To.Name+"'") })
 		switch {
-		case slices.Contains(remarks, code), at >= 0 && t.written[at].Warns([]byte("0")):
+		case slices.Contains(remarks, code), at >= 0 && t.written[at].MayWarn():
 			continue
 		case at < 0 && computes && !t.extra && code != "1300":
 			continue // a generated column's expression warned on the source too

@@ -165,7 +165,9 @@ func (a *attempt) join(ctx context.Context) ([]creation, error) {
 			t.Phase, t.Created = status.Indexing, true
 			c := creation{table: t}
 			if first {
-				c.body = a.design(t, false)
+				if c.body, err = a.design(ctx, t, false); err != nil {
+					return nil, err
+				}
 			}
 			missing = append(missing, c)
 		}

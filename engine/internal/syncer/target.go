@@ -53,7 +53,10 @@ func (a *attempt) begin(ctx context.Context, session *conn.Session, t *table, at
 		if t.Created = true; rebuild {
 			t.Shadow = fmt.Sprintf("%s%x", plan.ShadowPrefix, t.id)
 		}
-		body = a.design(t, !small(t) && !a.merged(t))
+		var err error
+		if body, err = a.design(ctx, t, !small(t) && !a.merged(t)); err != nil {
+			return err
+		}
 	}
 	if t.Replace {
 		statements = append(statements, a.evictStrangers(t)...)
@@ -105,10 +108,14 @@ func (a *attempt) evictStrangers(t *table) (statements []string) {
 }
 
 // design works out the table to create, and notes the clauses that come later.
-func (a *attempt) design(t *table, deferIndexes bool) (body string) {
-	c := a.rewriter(t).CreateFor(t.plan, a.merged(t), ddl.Later{Indexes: deferIndexes, ForeignKeys: true, Checks: t.Shadow != ""})
+func (a *attempt) design(ctx context.Context, t *table, deferIndexes bool) (body string, err error) {
+	pair := *t.plan
+	if pair.Source, err = ddl.Reveal(ctx, a.plan.Source, pair.Source); err != nil {
+		return "", err
+	}
+	c := a.rewriter(t).CreateFor(&pair, a.merged(t), ddl.Later{Indexes: deferIndexes, ForeignKeys: true, Checks: t.Shadow != ""})
 	t.Deferred = c.Deferred
-	return c.Body
+	return c.Body, nil
 }
 
 func (a *attempt) rewriter(t *table) ddl.Rewriter {

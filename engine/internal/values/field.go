@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"encoding/hex"
 	"errors"
+	"math"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -23,12 +25,16 @@ type Field struct {
 	convert  converter // nil when a value needs no look
 	// charset is that of a fitted value, if the server must convert it to the column's.
 	charset string
+	limit   float64 // of a FLOAT(M,D) or DOUBLE(M,D) on both sides
 }
 
 // NewField ties a source column to a target column. A TIMESTAMP and a DATETIME meet in this zone.
 func NewField(at int, from, to schema.Column, zone *time.Location) *Field {
 	f := &Field{At: at, From: from, To: to, Name: conn.Quote(to.Name), from: kindOf(from), to: kindOf(to)}
 	f.convert = f.converter(zone)
+	if f.to == kindFloat && from.Type == to.Type && strings.Contains(to.Type, "(") {
+		f.limit = math.Pow10(to.Precision-to.Scale) - 1/math.Pow10(to.Scale)
+	}
 	charset := cmp.Or(supersets[from.Charset], from.Charset)
 	if f.from != kindText {
 		charset = "utf8mb4" // labels, JSON, and the digits of numbers and dates
@@ -61,8 +67,18 @@ func (f *Field) Fit(row Row) ([]byte, error) {
 	return f.convert(value)
 }
 
-// Warns reports whether the server stores this fitted value with a warning, as it does ENUM member 0.
-func (f *Field) Warns(value []byte) bool { return f.to == kindEnum && string(value) == "0" }
+// Warns reports whether the server stores this fitted value as it is, but with
+// a warning: ENUM member 0, and a FLOAT(M,D) that was rounded up past its own limit.
+func (f *Field) Warns(value []byte) bool {
+	if f.limit == 0 {
+		return f.to == kindEnum && string(value) == "0"
+	}
+	x, _ := strconv.ParseFloat(string(value), 64)
+	return math.Abs(x) > f.limit
+}
+
+// MayWarn reports whether [Field.Warns] accounts for every warning about the column.
+func (f *Field) MayWarn() bool { return f.to == kindEnum || f.limit != 0 }
 
 // AppendSQL writes a fitted value as an expression to assign.
 func (f *Field) AppendSQL(to, value []byte) []byte {

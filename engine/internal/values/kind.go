@@ -49,9 +49,9 @@ func Select(column schema.Column) string {
 	switch k := kindOf(column); {
 	case k == kindFloat && column.Type != "double":
 		return name + "*1e0" // the column itself prints rounded; adding zero would lose the sign of -0
-	case k == kindBit || k == kindSet:
-		return "CAST(" + name + " AS UNSIGNED)" // adding zero to a SET goes through a double
-	case k == kindEnum || k == kindYear || (k.number() && k != kindFloat && column.Zerofill()):
+	case k == kindBit || k == kindSet || k == kindEnum:
+		return "CAST(" + name + " AS UNSIGNED)" // adding zero would go through a double
+	case k == kindYear || (k.number() && k != kindFloat && column.Zerofill()):
 		return name + "+0"
 	}
 	return name
