@@ -48,9 +48,8 @@ func loadFilms(db *mysqltest.Database) {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(files).To(HaveLen(1))
 		script := regexp.MustCompile(`\bsakila\b`).ReplaceAllString(contents(files[0]), db.Name)
-		delimiter := ";"
 		for _, section := range regexp.MustCompile(`(?m)^DELIMITER `).Split("; \n"+script, -1) {
-			delimiter, section, _ = strings.Cut(section, "\n")
+			delimiter, section, _ := strings.Cut(section, "\n")
 			for statement := range strings.SplitSeq(section, strings.TrimSpace(delimiter)+"\n") {
 				if strings.TrimSpace(statement) != "" {
 					db.Exec(statement)

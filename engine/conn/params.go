@@ -25,12 +25,12 @@ type settings struct {
 }
 
 var params = map[string]func(*settings, string) error{
-	"user":     func(s *settings, v string) error { s.User = v; return nil },
-	"password": func(s *settings, v string) error { s.Password = Secret(v); return nil },
-	"socket":   func(s *settings, v string) error { s.Network, s.Address = "unix", v; return required(v) },
-	"ssl-ca":   func(s *settings, v string) error { s.TLS.CA = v; return required(v) },
-	"ssl-cert": func(s *settings, v string) error { s.TLS.Cert = v; return required(v) },
-	"ssl-key":  func(s *settings, v string) error { s.TLS.Key = v; return required(v) },
+	"user":     func(s *settings, v string) error { return setText(&s.User, v) },
+	"password": func(s *settings, v string) error { return setText(&s.Password, v) },
+	"socket":   func(s *settings, v string) error { s.Network = "unix"; return setPath(&s.Address, v) },
+	"ssl-ca":   func(s *settings, v string) error { return setPath(&s.TLS.CA, v) },
+	"ssl-cert": func(s *settings, v string) error { return setPath(&s.TLS.Cert, v) },
+	"ssl-key":  func(s *settings, v string) error { return setPath(&s.TLS.Key, v) },
 	"ssl-mode": func(s *settings, v string) (err error) { s.mode, err = parseTLSMode(v); return err },
 	"tls": func(s *settings, v string) (err error) {
 		s.mode, err = parseTLSMode(cmp.Or(driverTLSModes[strings.ToLower(v)], v))
@@ -110,8 +110,13 @@ func (s settings) legacyMode() TLSMode {
 	return ""
 }
 
-func required(value string) error {
-	if value == "" {
+func setText[T ~string](field *T, value string) error {
+	*field = T(value)
+	return nil
+}
+
+func setPath(field *string, value string) error {
+	if *field = value; value == "" {
 		return errors.New("the value is empty")
 	}
 	return nil

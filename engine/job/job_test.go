@@ -26,7 +26,7 @@ func name(database, table string) schema.Name { return schema.Name{Database: dat
 var _ = Describe("a job", func() {
 	DescribeTable("selects by name or glob", func(urlDatabase, entry string, table schema.Name, selected bool) {
 		j := reading(urlDatabase, job.Flow{Tables: []string{entry}})
-		Expect(len(j.Routes(table)) == 1).To(Equal(selected))
+		Expect(j.Routes(table) != nil).To(Equal(selected))
 		if selected {
 			Expect(j.ReadsDatabase(table.Database)).To(BeTrue())
 			Expect(j.CheckNames([]schema.Name{table})).To(Succeed())

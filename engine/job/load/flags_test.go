@@ -47,7 +47,7 @@ var _ = Describe("flags", func() {
 		Entry(nil, "--tables: the value is empty", "--tables", ""),
 		Entry(nil, "--threads: expected a whole number from 1", "--threads", "0"),
 		Entry(nil, "--existing: expected refuse, truncate or keep", "--existing", "drop"),
-		Entry(nil, "--snapshot-mode: expected initial", "--snapshot-mode", "inital"),
+		Entry(nil, "--snapshot-mode: expected initial", "--snapshot-mode", "first"),
 		Entry(nil, "--upsert-key: expected TABLE=COL", "--upsert-key", "id"),
 		Entry(nil, `--rename: "a" is given twice`, "--rename=a=b", "--rename=a=c"),
 		Entry(nil, "--rename: the target is one table", "--rename=a*=b*"),

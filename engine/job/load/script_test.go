@@ -155,7 +155,7 @@ var _ = Describe("a Flink SQL script", func() {
 		Entry("a misspelt required option", edited("'table-name'", "'table_name'"), `job.sql:4:29: unknown option "table_name"; did you mean "table-name"?`),
 		Entry("a misspelt keyword", edited("SELECT", "SELCT"), `job.sql:11:17: unexpected "SELCT"; expected INSERT INTO`),
 		Entry("a misspelt table", edited("FROM src", "FROM scr"), `job.sql:11:45: unknown table "scr"; did you mean "src"?`),
-		Entry("a misspelt column", edited("SELECT id, name", "SELECT id, nmae"), `job.sql:11:28: src: unknown column "nmae"; did you mean "name"?`),
+		Entry("a misspelt column", edited("SELECT id, name", "SELECT id, namr"), `job.sql:11:28: src: unknown column "namr"; did you mean "name"?`),
 		Entry("a misspelt key", edited("KEY (id, name)", "KEY (id, nam)"), `unknown column "nam"`),
 		Entry("a forgotten comma", edited("id INT, name", "id INT name"), `job.sql:1:26: unexpected "name"`),
 		Entry("a forgotten semicolon", script+"SET a = b\nINSERT INTO dst SELECT * FROM src", "job.sql:13:1: unexpected"),
@@ -171,7 +171,7 @@ var _ = Describe("a Flink SQL script", func() {
 		Entry("a computed column", edited("score DECIMAL(10, 2)", "score AS id * 2"), "computed or metadata column"),
 		Entry("a second source server", script+strings.NewReplacer("src", "src2", "dst", "dst2", "old.", "older.").Replace(script), "job.sql:12:14: a job has one source server"),
 		Entry("a second target server", script+strings.NewReplacer("src", "src2", "dst", "dst2", "new.", "newer.").Replace(script), "a job has one target server"),
-		Entry("no INSERT", script[:strings.Index(script, "INSERT")], "syncs nothing"),
+		Entry("no INSERT", edited("INSERT", "-- INSERT"), "syncs nothing"),
 		Entry("an undeclared catalog", edited("FROM src", "FROM live.shop.user"), `unknown catalog "live"`),
 		Entry("deep nesting", edited("score FROM", strings.Repeat("(", 1000)), "deeper than the limit"),
 	)
