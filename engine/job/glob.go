@@ -66,11 +66,16 @@ func glob(text string) Part {
 	return Part{text: text, expression: expression}
 }
 
+// Glob reads table or database.table, as a [Flow] names tables.
+func Glob(text string) Pattern {
+	database, table := cutName(text)
+	return Pattern{Database: glob(database), Table: glob(table)}
+}
+
 // globs is the ways to read one entry of a flow: as database.table, and as a table with a dot in its name.
 func globs(text string) []Pattern {
-	database, table := cutName(text)
-	patterns := []Pattern{{Database: glob(database), Table: glob(table)}}
-	if database != "" && !strings.Contains(text, "`") {
+	patterns := []Pattern{Glob(text)}
+	if patterns[0].Database.text != "" && !strings.Contains(text, "`") {
 		patterns = append(patterns, Pattern{Table: glob(text)})
 	}
 	return patterns

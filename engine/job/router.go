@@ -36,7 +36,7 @@ func newRouter(j Job) *router {
 			sources = []Pattern{{}}
 		default:
 			for _, text := range flow.Tables {
-				sources = append(sources, globs(text)[0])
+				sources = append(sources, Glob(text))
 			}
 		}
 		r.bySource.add(i, sources...)

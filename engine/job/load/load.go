@@ -53,6 +53,9 @@ func Parsed(file userfile.File, flags *pflag.FlagSet, env func(string) (string, 
 	if err := d.connect(); err != nil {
 		return job.Job{}, err
 	}
+	if d.pipeline {
+		replaceTables(&d.job.Flows[0])
+	}
 	slices.Sort(d.job.Unused)
 	d.job.Unused = slices.Compact(d.job.Unused)
 	return d.job, d.checkSelection()
@@ -62,6 +65,7 @@ func Parsed(file userfile.File, flags *pflag.FlagSet, env func(string) (string, 
 type draft struct {
 	job            job.Job
 	source, target server
+	pipeline       bool // the file is one
 	env            func(string) (string, bool)
 }
 

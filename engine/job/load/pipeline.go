@@ -19,7 +19,7 @@ func (d *draft) readPipeline(file userfile.File) error {
 	if err := root.Only("source", "sink", "route", "transform", "pipeline"); err != nil {
 		return err
 	}
-	d.job.Flows = []job.Flow{{}}
+	d.job.Flows, d.pipeline = []job.Flow{{}}, true
 	for _, block := range []struct {
 		name     string
 		required bool

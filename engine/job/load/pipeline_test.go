@@ -65,11 +65,14 @@ var _ = Describe("a pipeline file", func() {
 	})
 
 	It("gives way to flags", func() {
-		j := must(read("job.yaml", pipeline, "--threads=8", "--tables=shop.*", "--exclude=orders", "--schema-changes=follow"))
+		j := must(read("job.yaml", pipeline, "--threads=8", "--tables=shop.*,lead,new.t", "--exclude=orders", "--schema-changes=follow"))
 		Expect(j).To(And(HaveField("Threads", 8), HaveField("SchemaChanges", job.FollowChanges)))
 		Expect(routes(j, "crm_1.contact")).To(BeEmpty())
 		Expect(routes(j, "shop.orders")).To(BeEmpty())
-		Expect(routes(j, "shop.tmp_1")).To(HaveLen(1))
+		for _, table := range []string{"shop.tmp_1", "crm_1.lead", "new.t"} {
+			Expect(routes(j, table)).To(HaveLen(1))
+		}
+		Expect(routes(j, "new.lead")).To(BeEmpty())
 	})
 
 	DescribeTable("is refused with its place and cause", func(old, replacement, message string) {

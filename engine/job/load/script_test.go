@@ -69,6 +69,7 @@ var _ = Describe("a Flink SQL script", func() {
 		Entry("with variables", edited("'4000'", "${PORT}", "'user'", "'${TABLE}'")),
 		Entry("with a comma after the last option", edited("'user'", "'user',")),
 		Entry("with backticks and aliases", edited("id, name, score FROM src", "s.`id`, NAME AS `from`, score x FROM `src` AS s")),
+		Entry("with MySQL's types", edited("id INT, name STRING, score INT", "id BIGINT(20) UNSIGNED NOT NULL, name varchar(10) NULL, score TIMESTAMP_LTZ(3)")),
 		Entry("with a star", edited("id, name, score FROM", "* FROM")),
 		Entry("with a column list", edited("INTO dst", "INTO dst (id, name, score)")),
 		Entry("as temporary tables", edited("TABLE src", "TEMPORARY TABLE IF NOT EXISTS src")),

@@ -57,3 +57,18 @@ func tablePattern(entry string) (pattern job.Pattern, err error) {
 	pattern.Table, err = job.Regexp(strings.ReplaceAll(parts[1], anyCharacter, "."))
 	return pattern, err
 }
+
+// replaceTables lets --tables take the place of a pipeline's tables. A bare name is looked for in the pipeline's databases.
+func replaceTables(flow *job.Flow) {
+	if len(flow.Tables) == 0 {
+		return
+	}
+	for i := range flow.Sources {
+		flow.Sources[i].Table = job.Part{}
+	}
+	for _, table := range flow.Tables {
+		if job.ParseName(table).Database != "" {
+			flow.Sources = append(flow.Sources, job.Glob(table))
+		}
+	}
+}
