@@ -7,6 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rowtally/rowtally/engine/job"
+	"github.com/rowtally/rowtally/engine/job/load"
+	"github.com/rowtally/rowtally/engine/userfile"
 )
 
 const pipeline = `source:
@@ -92,3 +94,15 @@ var _ = Describe("a pipeline file", func() {
 		Entry(nil, "all.contacts", "all.c_$1", "a group such as $1 is not supported"),
 	)
 })
+
+var _ = DescribeTable("the manual's example is a job", func(kind, route string) {
+	manual, err := userfile.Read("../../../docs/jobs.md")
+	Expect(err).NotTo(HaveOccurred())
+	_, text, _ := strings.Cut(manual.Text, "```"+kind+"\n")
+	text, _, _ = strings.Cut(text, "```")
+	j := must(load.Job(load.Input{File: userfile.File{Name: "job." + kind, Text: text}, Env: environment("OLD_PASSWORD=a", "NEW_PASSWORD=b")}))
+	Expect(routes(j, "shop.user")).To(ConsistOf(route))
+},
+	Entry(nil, "sql", "shop.user_new [id username email]>[id username email] [id username]"),
+	Entry(nil, "yaml", "shop.user [id username]>[id login] [id login]"),
+)
