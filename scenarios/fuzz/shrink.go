@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/scenarios/internal/play"
 	"github.com/rowtally/rowtally/scenarios/internal/workload"
 	"github.com/rowtally/rowtally/scenarios/outcome"
@@ -50,7 +51,7 @@ func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat [
 	}
 	// A race may need the concurrent writers; then the round's own steps are shrunk.
 	if s.try(calm) || s.try(spelledOut) {
-		s.keepOneTable()
+		s.keepOneTable(failed.Failure)
 	}
 	s.shrinkSteps()
 	return s.best
@@ -72,10 +73,10 @@ var (
 )
 
 // keepOneTable tries the likeliest big cut first: most failures need one generated table.
-func (s *shrinker) keepOneTable() {
+func (s *shrinker) keepOneTable(failure *outcome.Failure) {
 	for _, create := range s.best.Setup[0].SQL {
 		match := createsTable.FindStringSubmatch(create)
-		if match == nil {
+		if match == nil || !suspects(failure, match[1]) {
 			continue
 		}
 		candidate := s.best
@@ -97,6 +98,15 @@ func (s *shrinker) keepOneTable() {
 			return
 		}
 	}
+}
+
+// suspects reports whether the failure names the table, or none.
+func suspects(failure *outcome.Failure, table string) bool {
+	if v := failure.Verification; v != nil {
+		return slices.ContainsFunc(v.Tables, func(t result.Table) bool { return t.Verdict != result.Equal && strings.HasSuffix(t.Target, "."+table) })
+	}
+	named := func(t workload.Table) bool { return strings.Contains(failure.Message, t.Name) }
+	return strings.Contains(failure.Message, table) || !slices.ContainsFunc(workload.Tables(0), named)
 }
 
 // shrinkSteps removes steps, then statements within those that are left, for as long as that helps.
