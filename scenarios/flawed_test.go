@@ -118,7 +118,7 @@ func (p *poller) apply(now []string) {
 		}
 	}
 	removed := len(kept) < len(p.live)
-	p.live = append(kept, added...)
+	p.live = slices.Concat(kept, added)
 	if p.Upsert() && !p.KeyIsUnique() && removed { // a hidden row may show again
 		added = p.live
 	}

@@ -118,7 +118,7 @@ steps:
 
 var _ = Describe("Load", func() {
 	It("finds a typo in a job before anything runs", func() {
-		Expect(scenarios.Load(write("s.yaml", "steps:\n- start: --snapshot-mode inital\n- verify: equal"))).Error().
+		Expect(scenarios.Load(write("s.yaml", "steps:\n- start: --snapshot-mode initiall\n- verify: equal"))).Error().
 			To(MatchError(And(ContainSubstring("s.yaml:2:3"), ContainSubstring("initial"))))
 	})
 

@@ -78,7 +78,7 @@ var _ = Describe("A scenario file", func() {
 		Entry(nil, "", "s.yaml:1:1: the scenario checks nothing"),
 		Entry(nil, "steps: [start]", "checks nothing"),
 		Entry(nil, "step: []", `s.yaml:1:1: unknown field "step"; did you mean "steps"?`),
-		Entry(nil, "steps:\n  - strat", `s.yaml:2:5: unknown step "strat"; did you mean "start"?`),
+		Entry(nil, "steps:\n  - starrt", `s.yaml:2:5: unknown step "starrt"; did you mean "start"?`),
 		Entry(nil, "steps:\n  - start:\n    verify: equal", "s.yaml:3:5: a step has one name"),
 		Entry(nil, "steps: [expect: {}]", "expected a mapping"),
 		Entry(nil, "steps: [expect: {t: }]", "or [] for none"),
