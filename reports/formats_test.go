@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/position"
 	"github.com/rowtally/rowtally/reports"
 )
 
@@ -74,6 +75,14 @@ ok  shop.fine  5 rows
 		for _, part := range []string{"at: suite/twins.yaml:12", "Expected in twins:", "! 'v'", "ERROR row v", "the servers are not throwaway ones"} {
 			Expect(out).To(ContainSubstring(part))
 		}
+	})
+
+	It("does not pass off a stopped sync as one that follows without lag", func() {
+		d := everyCommand("t", "v")[3]
+		Expect(written(d, reports.Text)).To(HavePrefix("passed: 1 table; a sync is following, with a lag of 0 ms; 3 source rows hidden"))
+		d.Status.Tables[0].Running, d.Status.Source = false, position.Position{File: "binlog.000004", Offset: 4}
+		Expect(written(d, reports.Text)).To(And(
+			HavePrefix("passed: 1 table; no sync is running; 1 behind the source"), MatchRegexp(`stopped while following .* behind\n`)))
 	})
 
 	It("keeps a repair that was not applied to SQL comments", func() {

@@ -1,19 +1,16 @@
 package page
 
 import (
+	"time"
+
 	"github.com/rowtally/rowtally/engine/status"
 )
 
 // AddStatus adds the progress of each table, as the page's command sees it.
 func (p *Page) AddStatus(r status.Report) {
 	var total status.Table
-	running := 0
 	for _, t := range r.Tables {
 		total.Copied, total.Changes, total.Hidden = total.Copied+t.Copied, total.Changes+t.Changes, total.Hidden+t.Hidden
-		total.Lag = max(total.Lag, t.Lag)
-		if t.Running {
-			running++
-		}
 	}
 	tables := Count(len(r.Tables), "table")
 	switch p.Command {
@@ -29,19 +26,54 @@ func (p *Page) AddStatus(r status.Report) {
 		}
 		p.say(join("; ", tables, work, hiddenRows(total.Hidden)))
 	default:
-		state := "no sync is running"
-		if running > 0 {
-			state = "a running sync holds " + number(running) + "; lag " + Duration(total.Lag.Seconds())
-		}
-		p.say(join("; ", string(r.Phase), tables, state, hiddenRows(total.Hidden)))
+		p.say(join("; ", tables, activity(r), hiddenRows(total.Hidden)))
 	}
 	grid := Grid{Title: "Tables", Head: []string{"Table", "Phase", "Rows", "Hidden", "Position", "Lag"}}
 	for _, t := range r.Tables {
-		grid.add(route(t.Source.String(), t.Target.String()), string(t.Phase), syncedRows(t), number(t.Hidden), t.Position.String(), Duration(t.Lag.Seconds()))
+		phase := string(t.Phase)
+		if !t.Running && t.Phase != status.Pending && t.Phase != status.Gone {
+			phase = "stopped while " + phase
+		}
+		grid.add(route(t.Source.String(), t.Target.String()), phase, syncedRows(t), number(t.Hidden), t.Position.String(), lag(r, t))
 	}
 	p.grid(grid)
 	p.position("Source position", r.Source)
 	p.fact("Retries", some(r.Retries, "after a lost connection or a lock wait"))
+}
+
+func activity(r status.Report) string {
+	var running, behind int
+	var worst time.Duration
+	for _, t := range r.Tables {
+		if t.Running {
+			running, worst = running+1, max(worst, t.Lag)
+		} else if trails(r, t) {
+			behind++
+		}
+	}
+	state := "no sync is running"
+	if running > 0 {
+		state = "a sync is " + string(r.Phase) + ", with a lag of " + Duration(worst.Seconds())
+		state = join("; ", state, some(len(r.Tables)-running, "without a running sync"))
+	}
+	return join("; ", state, some(behind, "behind the source"))
+}
+
+func trails(r status.Report, t status.Table) bool {
+	return t.Phase != status.Gone && !t.Position.Covers(r.Source)
+}
+
+// lag is only known to a running sync; without one, positions tell whether there is any.
+func lag(r status.Report, t status.Table) string {
+	switch {
+	case t.Position.IsZero() || t.Phase == status.Gone:
+		return "-"
+	case t.Running:
+		return Duration(t.Lag.Seconds())
+	case trails(r, t):
+		return "behind"
+	}
+	return "none"
 }
 
 func syncedRows(t status.Table) string {
