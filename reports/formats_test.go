@@ -82,7 +82,7 @@ ok  shop.fine  5 rows
 		Expect(written(d, reports.Text)).To(HavePrefix("passed: 1 table; a sync is following, with a lag of 0 ms; 3 source rows hidden"))
 		d.Status.Tables[0].Running, d.Status.Source = false, position.Position{File: "binlog.000004", Offset: 4}
 		Expect(written(d, reports.Text)).To(And(
-			HavePrefix("passed: 1 table; no sync is running; 1 behind the source"), MatchRegexp(`stopped while following .* behind\n`)))
+			HavePrefix("passed: 1 table; no sync is running; 1 behind the source"), MatchRegexp(`stopped .* behind\n`)))
 	})
 
 	It("keeps a repair that was not applied to SQL comments", func() {

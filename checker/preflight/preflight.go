@@ -55,11 +55,14 @@ var otherChecks = []check{
 // Run checks the job. A blocker is a finding; an error means that the checks could not run.
 func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	began := time.Now()
-	p, err := plan.Open(ctx, j)
+	p, err := plan.Connect(ctx, j)
 	if err != nil {
 		return finding.Report{}, err
 	}
 	defer p.Close()
+	if err := p.Resolve(ctx); err != nil {
+		return finding.Report{}, withGrant(ctx, p, err)
+	}
 	s := newSurvey(p)
 	if s.end, err = position.Current(ctx, p.Source); unlessDenied(err) != nil && !errors.Is(err, position.ErrNoBinlog) {
 		return finding.Report{}, err

@@ -58,6 +58,16 @@ func (s *survey) checkPrivileges(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// withGrant adds the likely fix to a failure to find the job's tables, if the account may not read their database.
+func withGrant(ctx context.Context, p *plan.Plan, failure error) error {
+	database := p.Job.Source.Database
+	account, err := grants.Read(ctx, p.Source)
+	if err != nil || database == "" || account.Has("SELECT", schema.Name{Database: database}) {
+		return failure
+	}
+	return fmt.Errorf("%w; if the source account should see all of %s, run %s", failure, database, account.Grant([]string{"SELECT", "LOCK TABLES"}, database))
+}
+
 func (s *survey) sourceNeeds() []need {
 	needs := []need{{privilege: "REPLICATION CLIENT"}, {privilege: "REPLICATION SLAVE"}}
 	for _, pair := range s.Pairs {

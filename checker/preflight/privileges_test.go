@@ -1,11 +1,13 @@
 package preflight_test
 
 import (
+	"context"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/rowtally/rowtally/checker/preflight"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/scenarios/mysqltest"
 )
@@ -39,6 +41,11 @@ var _ = Describe("Preflight of privileges", func() {
 		Expect(s.blockers()).To(MatchError(saying("lacks REPLICATION CLIENT")))
 		s.fix("privileges", s.src)
 		Expect(s.found("privileges")).To(BeEmpty())
+	})
+
+	It("gives the GRANT for a database that the source account cannot see", func(ctx context.Context) {
+		s.job.Source = newUser(s.src)
+		Expect(preflight.Run(ctx, s.job)).Error().To(MatchError(saying("GRANT SELECT, LOCK TABLES ON `" + s.src.Name + "`.*")))
 	})
 
 	It("gives the GRANTs that the target lacks", func() {

@@ -28,7 +28,12 @@ func (s *survey) loadProgress(ctx context.Context) error {
 		if stored == nil || pair.Target == nil {
 			continue
 		}
-		if definition := stored.Definition; stored.Positioned() && definition != nil && definition.Create != pair.Source.Create {
+		switch definition := stored.Definition; {
+		case s.Job.Recopies(pair.Source.Name):
+			if stored.Created {
+				pair.Target = nil // it is made anew, from today's definition
+			}
+		case stored.Positioned() && definition != nil && definition.Create != pair.Source.Create:
 			definition.EstimatedRows, definition.DataBytes = pair.Source.EstimatedRows, pair.Source.DataBytes
 			if pair, err = plan.NewPair(definition, pair.Target, pair.Route); err != nil {
 				return err
@@ -40,7 +45,7 @@ func (s *survey) loadProgress(ctx context.Context) error {
 	return nil
 }
 
-// checkStored makes sure that the source still has the binlog at each stored position.
+// checkStored makes sure that each table can resume: under the same key, from a position that the source still has.
 func (s *survey) checkStored(ctx context.Context) error {
 	if len(s.stored) == 0 || !s.Source.Server.On("log_bin") {
 		return nil
@@ -51,17 +56,22 @@ func (s *survey) checkStored(ctx context.Context) error {
 	}
 	for _, pair := range s.Pairs {
 		stored := s.stored[pair]
-		if stored == nil || !stored.Positioned() || s.recopies(pair) || !pair.Route.Snapshot.Mode.Follows() {
+		if stored == nil || !stored.Positioned() || s.recopies(pair) {
 			continue
 		}
-		const fix = "copy it again with rowtally reset, then rowtally sync --existing truncate"
-		switch at := stored.Position; {
+		fix := "copy it again with --recopy " + pair.Source.Name.Table
+		switch at, mode := stored.Position, pair.Route.Snapshot.Mode; {
+		case !sameNames(stored.Key, pair.Route.Key):
+			if s.Job.Existing != job.Truncate || !mode.Copies() {
+				s.block(pair.Source.Name, fmt.Sprintf("the target was filled under the upsert key %s, not %s", list(stored.Key), list(pair.Route.Key)), "restore the job, or "+fix)
+			}
+		case !mode.Follows():
 		case at.Server != s.Source.Server.UUID:
 			if !s.end.Covers(at) {
 				s.block(pair.Source.Name, fmt.Sprintf("the stored progress comes from another source server (%s), and this one's GTIDs do not cover it", at.Server),
 					"name that server as the source, or "+fix)
 			}
-		case at.GTIDs == "" && pair.Route.Snapshot.Mode != job.WhenNeeded &&
+		case at.GTIDs == "" && mode != job.WhenNeeded &&
 			!slices.ContainsFunc(files, func(end position.Position) bool { return end.File == at.File }):
 			s.block(pair.Source.Name, fmt.Sprintf("the source has purged the binlog at the stored position %s", at), "pass --snapshot-mode when_needed, or "+fix)
 		}

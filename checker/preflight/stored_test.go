@@ -31,6 +31,20 @@ var _ = Describe("Preflight of a job that has run", func() {
 		Expect(s.found("existing-rows")).To(HaveLen(2))
 	})
 
+	It("blocks another upsert key, as the sync would, unless the table is copied again", func(ctx context.Context) {
+		s := fresh()
+		s.src.Exec("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)")
+		s.sync()
+		s.key("t", "id")
+		Expect(s.found("stored-progress")).To(one("blocker", "upsert key (), not (id)", "--recopy t"))
+		_, err := engine.Run(ctx, s.job, engine.Options{Once: true})
+		Expect(err).To(MatchError(saying("upsert key")))
+		s.src.Exec("ALTER TABLE t ADD n INT")
+		s.job.Recopy = []string{"t"}
+		Expect(s.report().Blocked()).To(BeFalse())
+		s.sync()
+	})
+
 	It("blocks a position that is purged, or that belongs to another server", func() {
 		shared := fresh()
 		s := between(mysqltest.NewDatabase(mysqltest.Private("--gtid-mode=OFF")), shared.dst)

@@ -31,7 +31,11 @@ func (p *Page) AddStatus(r status.Report) {
 	grid := Grid{Title: "Tables", Head: []string{"Table", "Phase", "Rows", "Hidden", "Position", "Lag"}}
 	for _, t := range r.Tables {
 		phase := string(t.Phase)
-		if !t.Running && t.Phase != status.Pending && t.Phase != status.Gone {
+		switch {
+		case t.Running, t.Phase == status.Pending, t.Phase == status.Gone:
+		case t.Phase == status.Following:
+			phase = string(status.Stopped)
+		default:
 			phase = "stopped while " + phase
 		}
 		grid.add(route(t.Source.String(), t.Target.String()), phase, syncedRows(t), number(t.Hidden), t.Position.String(), lag(r, t))

@@ -23,7 +23,9 @@ func (p *Page) AddVerification(v result.Verification) {
 	if v.Shard.Count > 1 {
 		leftOut = append(leftOut, "the tables of other shards: this is shard "+v.Shard.String())
 	}
-	for _, o := range v.LeftOut {
+	// Columns come first: they are few, and easier to overlook than whole tables.
+	columnsFirst := func(a, b result.Omission) int { return cmp.Compare(min(len(b.Column), 1), min(len(a.Column), 1)) }
+	for _, o := range slices.SortedStableFunc(slices.Values(v.LeftOut), columnsFirst) {
 		leftOut = append(leftOut, o.Table+labelled(", column ", o.Column)+": "+o.Reason)
 	}
 	p.list("Left out", leftOut)
@@ -130,6 +132,9 @@ func tableItem(t result.Table) Item {
 		Summary: join("; ", t.Reason, kinds(t.Counts), some(t.Moving, "still moving"), rows, some(t.Hidden, "hidden"),
 			some(t.Resumed, "checked by an earlier run"), labelled("at ", t.Position)),
 		Details: schemaDetails(t.Schema), Strip: t.Strip, Unshown: t.Differences() + t.Moving,
+	}
+	if t.Verdict == result.Equal && len(t.Schema) > 0 {
+		item.Summary += "; " + Count(len(t.Schema), "schema finding")
 	}
 	item.weight = item.Unshown + int64(len(t.Schema))
 	if t.Reason != "" {

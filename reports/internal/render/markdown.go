@@ -41,10 +41,7 @@ func Markdown(p *page.Page) string {
 	}
 	for _, list := range p.Lists {
 		m.paragraph("### " + list.Title)
-		for _, line := range list.Lines {
-			m.WriteString("- " + inline(line) + "\n")
-		}
-		m.WriteString("\n")
+		m.lines(len(list.Lines), func(i int) string { return "- " + inline(list.Lines[i]) })
 	}
 	if len(p.Facts) > 0 {
 		m.paragraph("### This run")
@@ -70,12 +67,17 @@ func (m *markdown) facts(facts []page.Fact) {
 
 func (m *markdown) table(head []string, rows [][]string) {
 	m.WriteString("| " + strings.Join(head, " | ") + " |\n" + strings.Repeat("|---", len(head)) + "|\n")
-	for i, row := range rows {
+	m.lines(len(rows), func(i int) string { return "| " + strings.Join(rows[i], " | ") + " |" })
+}
+
+// lines writes a block of lines, as far as there is room.
+func (m *markdown) lines(count int, line func(int) string) {
+	for i := range count {
 		if m.Len() > 2*markdownBytes {
-			fmt.Fprintf(m, "\nand %d more, which the JSON and HTML reports hold\n", len(rows)-i)
+			fmt.Fprintf(m, "\nand %d more, which the JSON and HTML reports hold\n", count-i)
 			break
 		}
-		m.WriteString("| " + strings.Join(row, " | ") + " |\n")
+		m.WriteString(line(i) + "\n")
 	}
 	m.WriteString("\n")
 }
