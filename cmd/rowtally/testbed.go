@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	containerlog "github.com/testcontainers/testcontainers-go/log"
 
 	"github.com/rowtally/rowtally/engine/job/load"
 	"github.com/rowtally/rowtally/engine/userfile"
@@ -59,6 +61,7 @@ func (a *app) testServers(ctx context.Context, o servers.Options, jobFlags *pfla
 	}
 	if throwaway || (!byFlag && os.Getenv("ROWTALLY_SOURCE")+os.Getenv("ROWTALLY_TARGET") == "") {
 		o.Log = a.log
+		containerlog.SetDefault(slog.NewLogLogger(a.log.Handler(), slog.LevelDebug))
 		a.log.Info("starting MySQL", "version", cmp.Or(o.Version, servers.DefaultVersion))
 		return servers.StartPair(ctx, o)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -73,7 +74,7 @@ func (c *container) create(ctx context.Context, o Options, name string) (err err
 		testcontainers.CustomizeRequest(testcontainers.GenericContainerRequest{ContainerRequest: request}),
 		testcontainers.WithLogger(slog.NewLogLogger(o.Log.Handler(), slog.LevelDebug)))
 	if err != nil {
-		return err
+		return fmt.Errorf("%w; ROWTALLY_MYSQL_IMAGE names another image, and ROWTALLY_MYSQL_PROVIDER=local does without Docker", err)
 	}
 	if c.peerHost == "" {
 		if c.peerHost, err = c.docker.ContainerIP(ctx); err != nil {
