@@ -216,7 +216,12 @@ func (t *Table) filter(rows []values.Row, size int) (string, error) {
 		}
 		if len(c.distinct) > 0 {
 			in := append(appendOperand(nil, c.field), " IN "...)
-			for i, value := range slices.Sorted(maps.Keys(c.distinct)) {
+			listed := slices.Sorted(maps.Keys(c.distinct))
+			if len(listed) == 1 {
+				// The optimizer would make it an equality, and put the literal in the column's place inside the digest.
+				listed = append(listed, listed[0])
+			}
+			for i, value := range listed {
 				in = c.field.AppendKey(append(in, "(,"[min(i, 1)]), append([]byte{}, value...))
 			}
 			alternatives = append(alternatives, append(in, ')'))
