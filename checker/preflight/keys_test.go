@@ -38,6 +38,12 @@ var _ = Describe("Preflight of keys", func() {
 		Expect(s.found("key-advice")).To(one("would hide 2,960 of 3,000 rows"))
 	})
 
+	It("tells an ENUM's member 0 from an empty label", func() {
+		s.src.Exec("SET sql_mode=''; CREATE TABLE t (k ENUM('','a')); INSERT INTO t VALUES (''),('none'),('a'),('a')")
+		s.key("t", "k")
+		Expect(s.found("key-advice")).To(one("would hide 1 of 4 rows"))
+	})
+
 	It("does not measure a key that the source guarantees", func() {
 		s.src.Exec("CREATE TABLE t (id INT PRIMARY KEY, n INT)")
 		s.dst.Exec("CREATE TABLE t (id BIGINT PRIMARY KEY, n INT, UNIQUE (id, n))")

@@ -105,6 +105,9 @@ func (c Census) expression(from schema.Column, part schema.IndexPart) string {
 		return expression + "+0e0" // every digit, and one zero
 	case from.DataType == "bit":
 		return expression + "+0"
+	case from.DataType == "enum" && c.column(part.Column).DataType == "enum":
+		// Member 0 reads as an empty label, and is not one.
+		return fmt.Sprintf("IF(%s+0=0,'(member 0)',CONVERT(%[1]s USING utf8mb4))", expression)
 	case c.column(part.Column).Collation != "":
 		expression = "CONVERT(" + expression + " USING utf8mb4)"
 	}
