@@ -87,8 +87,10 @@ var _ = Describe("Preflight of privileges", func() {
 	It("raises no blocker over grants that SHOW GRANTS leaves out", func() {
 		s.job.Target = newUser(s.dst)
 		s.dst.Exec("CREATE USER ''@'%' IDENTIFIED BY 'unused'; GRANT ALL ON `" + s.dst.Name + "%`.* TO ''@'%'")
+		s.dst.Exec("FLUSH PRIVILEGES") // 5.7 heeds an anonymous grant only once it has read it back
 		DeferCleanup(s.dst.Exec, "DROP USER ''@'%'")
 		Expect(s.blockers()).To(Succeed())
+		s.sync()
 	})
 
 	It("warns that single-table grants may hide tables", func() {
