@@ -45,8 +45,10 @@ so the same command resumes after a stop or a crash.`,
 				return fmt.Errorf("--%s shapes the comparison, not the sync, so it needs --verify", name)
 			}
 		}
-		if len(j.Unused) > 0 {
-			a.log.Info("some options mean nothing here", "options", strings.Join(j.Unused, ", "))
+		for _, option := range j.Unused {
+			if name, reason, overruled := strings.Cut(option, " ("); overruled {
+				a.log.Warn("an option of the job file is ignored", "option", name, "since", strings.TrimSuffix(reason, ")"))
+			}
 		}
 		watch := &watcher{display: a.display, copied: make(chan struct{})}
 		if *address != "" {

@@ -39,7 +39,8 @@ type Job struct {
 	LockNonTransactional bool
 	// Recopy names source tables, or globs, to copy again at the start of the run.
 	Recopy []string
-	// Unused lists the options of a job file that mean nothing here.
+	// Unused lists the options of a job file that mean nothing here. One that
+	// another option overrules is followed by the reason, in parentheses.
 	Unused []string
 
 	router *router
