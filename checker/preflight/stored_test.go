@@ -14,7 +14,8 @@ import (
 func (s *setup) sync() {
 	GinkgoHelper()
 	DeferCleanup(s.dst.Exec, "DROP DATABASE IF EXISTS "+s.job.StateDB)
-	Expect(engine.Run(context.Background(), s.job, engine.Options{Once: true})).Error().NotTo(HaveOccurred())
+	_, err := engine.Run(context.Background(), s.job, engine.Options{Once: true})
+	Expect(err).NotTo(HaveOccurred())
 }
 
 var _ = Describe("Preflight of a job that has run", func() {
