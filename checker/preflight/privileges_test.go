@@ -58,6 +58,18 @@ var _ = Describe("Preflight of privileges", func() {
 		Expect(s.dst.Rows("SHOW TABLES")).To(BeEmpty())
 	})
 
+	It("asks for all that a sync needs, to copy and to follow a schema change", func() {
+		s.job.Source = newUser(s.src, "GRANT SELECT ON $db.* TO $user")
+		s.fix("privileges", s.src)
+		s.job.Target = newUser(s.dst)
+		s.src.Exec("ALTER TABLE t ADD at TIMESTAMP NULL, ADD KEY (at); INSERT INTO t VALUES (1, NULL)")
+		s.fix("privileges", s.dst)
+		s.sync()
+		s.src.Exec("ALTER TABLE t ADD n INT; INSERT INTO t VALUES (2, NULL, 5)")
+		s.sync()
+		Expect(s.dst.Rows("SELECT * FROM t")).To(ConsistOf("1|NULL|NULL", "2|NULL|5"))
+	})
+
 	DescribeTable("blocks on each row privilege of an existing target table",
 		func(granted, lacking string) {
 			s.dst.Exec("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)")
