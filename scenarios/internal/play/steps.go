@@ -161,7 +161,7 @@ func (p *player) reset(ctx context.Context, _ script.Step) error {
 }
 
 func (p *player) wait(ctx context.Context, _ script.Step) error {
-	if err := p.finishWorkloads(); err != nil {
+	if err := cmp.Or(p.resume(), p.finishWorkloads()); err != nil {
 		return err
 	}
 	return p.catchUp(ctx)
