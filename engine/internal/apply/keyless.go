@@ -166,10 +166,11 @@ func readBack(fields []*values.Field) string {
 func (t *Table) digest() string {
 	parts := make([]string, len(t.written))
 	for i, field := range t.written {
-		value := "CAST(" + values.Select(field.To) + " AS BINARY)"
-		if parts[i] = "QUOTE(" + value + ")"; !field.Narrows() || field.To.Length > 255 {
-			parts[i] = "IFNULL(SHA2(" + values.Select(field.To) + ",256),'')" // joined whole, long values could pass the packet limit
+		form := "IFNULL(HEX(CAST(%s AS BINARY)),'-')"
+		if !field.Narrows() || field.To.Length > 255 {
+			form = "IFNULL(SHA2(%s,256),'-')" // joined whole, long values could pass the packet limit
 		}
+		parts[i] = fmt.Sprintf(form, values.Select(field.To))
 	}
 	return "LEFT(SHA2(CONCAT_WS(','," + strings.Join(parts, ",") + "),256),32)"
 }

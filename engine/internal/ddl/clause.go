@@ -20,6 +20,11 @@ func (s Statement) BringsRows() bool {
 	return s.has(func(c sqltext.Tokens) bool { return c.At(0).Is("EXCHANGE", "IMPORT", "DISCARD") })
 }
 
+// DefinesTimestamp reports whether an ALTER spells out a TIMESTAMP column.
+func (s Statement) DefinesTimestamp() bool {
+	return s.has(func(c sqltext.Tokens) bool { return c.Find("TIMESTAMP") >= 0 })
+}
+
 // RemovesRows reports whether an ALTER empties partitions.
 func (s Statement) RemovesRows() bool {
 	return s.has(func(c sqltext.Tokens) bool { return c.Starts("DROP", "PARTITION") || c.Starts("TRUNCATE", "PARTITION") })

@@ -45,6 +45,9 @@ func (r Rewriter) create(table *schema.Table, d definition, later Later) Creatio
 	for i, clause := range d.clauses {
 		index := clause.At(0).Is("KEY", "FULLTEXT", "SPATIAL")
 		foreign, check := clause.Find("FOREIGN", "KEY") >= 0, clause.Starts("CONSTRAINT") && clause.At(2).Is("CHECK")
+		if r.ImplicitTimestamps && clause.At(1).Is("timestamp") && clause.Find("NOT", "NULL") >= 0 && clause.Find("DEFAULT") < 0 && clause.Find("GENERATED") < 0 {
+			clause = append(clause, sqltext.SQL("DEFAULT 0"))
+		}
 		switch clause = r.clause(r.pinCollation(clause)); {
 		case clause == nil:
 		case index && later.Indexes && i > needed, foreign && later.ForeignKeys, check && later.Checks:

@@ -20,6 +20,8 @@ type Rewriter struct {
 	Parent func(schema.Name) (schema.Name, bool)
 	// KeepNames leaves constraint names that the user chose as they are.
 	KeepNames bool
+	// ImplicitTimestamps says that the session would give a bare TIMESTAMP NOT NULL automatic values.
+	ImplicitTimestamps bool
 }
 
 const (

@@ -12,26 +12,6 @@ import (
 	"github.com/rowtally/rowtally/engine/schema"
 )
 
-// Settings is the part of a session that changes what a statement does.
-type Settings string
-
-// Own is the settings of the sync's sessions. With explicit defaults, a
-// TIMESTAMP column is created just as SHOW CREATE TABLE spells it.
-const Own Settings = "sql_mode='" + conn.SQLMode + "', time_zone='+00:00', timestamp=DEFAULT, explicit_defaults_for_timestamp=1"
-
-// Exec runs DDL under these settings. Like the DDL itself, it commits the open transaction.
-func (s Settings) Exec(ctx context.Context, session *conn.Session, statement string) error {
-	if s == Own {
-		return session.Exec(ctx, "COMMIT; SET "+string(s)+";"+statement)
-	}
-	// The SQL mode must be in force before the statement is read.
-	err := session.Exec(ctx, "COMMIT; SET "+string(s))
-	if err == nil {
-		err = session.Exec(ctx, statement)
-	}
-	return errors.Join(err, session.Exec(ctx, "SET "+string(Own)))
-}
-
 // Scratch is an empty table on the target server that stands for a source table.
 type Scratch struct {
 	Name     schema.Name
@@ -41,12 +21,13 @@ type Scratch struct {
 	parents  []schema.Name
 }
 
-// NewScratch builds the table. It waits for another
+// NewScratch builds the table as that rewriter would. It waits for another
 // run's turn to end, since constraint names are unique in a database.
-func NewScratch(ctx context.Context, target *conn.DB, session *conn.Session, name schema.Name, source *schema.Table, sourceRelease int) (*Scratch, error) {
+func NewScratch(ctx context.Context, target *conn.DB, session *conn.Session, name schema.Name, source *schema.Table, like Rewriter) (*Scratch, error) {
 	s := &Scratch{Name: name, target: target, session: session}
-	s.rewriter = Rewriter{From: source.Name, To: name, FromRelease: sourceRelease, ToRelease: target.Server.Release, Parent: s.standIn, KeepNames: true}
-	err := Own.Exec(ctx, session, "DO GET_LOCK('rowtally.scratch',3600); DROP TABLE IF EXISTS "+name.SQL()+
+	s.rewriter = like
+	s.rewriter.From, s.rewriter.To, s.rewriter.Parent, s.rewriter.KeepNames = source.Name, name, s.standIn, true
+	err := session.Exec(ctx, "DO GET_LOCK('rowtally.scratch',3600); DROP TABLE IF EXISTS "+name.SQL()+
 		"; CREATE TABLE "+name.SQL()+s.rewriter.Create(source, Later{}).Body)
 	if err != nil {
 		return nil, fmt.Errorf("build a scratch copy of %s: %w", source.Name, err)

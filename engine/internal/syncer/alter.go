@@ -24,6 +24,9 @@ func (f *follower) alter(ctx context.Context, t *table, c change) error {
 	if err != nil {
 		return err
 	}
+	if implicit := f.implicitTimestamps(c.logged); c.DefinesTimestamp() && !f.timestamps.Settable && implicit == f.timestamps.Explicit {
+		return f.recopy(t, "the target reads the definition of a TIMESTAMP in another way")
+	}
 	next, err := f.interpret(ctx, t, c, settings)
 	if err != nil {
 		return err
@@ -54,13 +57,13 @@ func (f *follower) alter(ctx context.Context, t *table, c change) error {
 	return f.pass(ctx, t, c)
 }
 
-func (f *follower) scratch(ctx context.Context, definition *schema.Table) (*ddl.Scratch, error) {
-	return ddl.NewScratch(ctx, f.plan.Target, f.run.Session, f.store.Name("scratch"), definition, f.plan.Source.Server.Release)
+func (f *follower) scratch(ctx context.Context, t *table, definition *schema.Table) (*ddl.Scratch, error) {
+	return ddl.NewScratch(ctx, f.plan.Target, f.run.Session, f.store.Name("scratch"), definition, f.rewriter(t))
 }
 
 // interpret lets MySQL show what the statement does to the definition, and plans the pair under the result.
 func (f *follower) interpret(ctx context.Context, t *table, c change, settings ddl.Settings) (*plan.Pair, error) {
-	scratch, err := f.scratch(ctx, t.Definition)
+	scratch, err := f.scratch(ctx, t, t.Definition)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +159,7 @@ func (f *follower) alterTarget(ctx context.Context, t *table, c change, settings
 	if err := f.intend(ctx, t.plan.Target.Create, t); err != nil || alter == "" {
 		return err
 	}
-	err := f.ddl(ctx, settings, alter)
+	err := errors.Join(settings.Exec(ctx, f.run.Session, alter), f.run.Session.Exec(ctx, "BEGIN"))
 	if err == nil || conn.Code(err) == 0 || conn.Transient(err) {
 		return err
 	}
@@ -167,7 +170,7 @@ func (f *follower) alterTarget(ctx context.Context, t *table, c change, settings
 
 // alterLiveRows runs the statement on the stored live rows, in the transaction that stores the new definition.
 func (f *follower) alterLiveRows(ctx context.Context, t *table, old *plan.Pair, c change, settings ddl.Settings) error {
-	scratch, err := f.scratch(ctx, old.Source)
+	scratch, err := f.scratch(ctx, t, old.Source)
 	if err != nil {
 		return err
 	}
@@ -177,7 +180,7 @@ func (f *follower) alterLiveRows(ctx context.Context, t *table, old *plan.Pair, 
 	if err != nil {
 		return err
 	}
-	if err := f.ddl(ctx, ddl.Own, "ALTER TABLE "+scratch.Name.SQL()+" ADD "+apply.SeqColumn+" BIGINT"); err != nil {
+	if err := f.ddl(ctx, "ALTER TABLE "+scratch.Name.SQL()+" ADD "+apply.SeqColumn+" BIGINT"); err != nil {
 		return err
 	}
 	if err := f.batch.Export(ctx, before, scratch.Name); err != nil {

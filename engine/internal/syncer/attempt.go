@@ -7,6 +7,7 @@ import (
 
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/internal/binlog"
+	"github.com/rowtally/rowtally/engine/internal/ddl"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/position"
 	"github.com/rowtally/rowtally/engine/progress"
@@ -17,12 +18,13 @@ import (
 // attempt is a run for as long as its connections last. All that it knows comes from the stored progress.
 type attempt struct {
 	*Sync
-	plan     *plan.Plan
-	store    *progress.Store
-	run      *progress.Run
-	throttle *throttle.Throttle
-	crew     []*worker
-	asker    *conn.Session // on the source, opened when first needed
+	plan       *plan.Plan
+	store      *progress.Store
+	run        *progress.Run
+	throttle   *throttle.Throttle
+	timestamps ddl.Timestamps
+	crew       []*worker
+	asker      *conn.Session // on the source, opened when first needed
 
 	tables tables
 	// strangers is the progress of other jobs' source tables into our targets.
@@ -51,6 +53,9 @@ func (s *Sync) attempt(ctx context.Context) error {
 		return err
 	}
 	defer a.close()
+	if a.timestamps, err = ddl.PreferExplicit(ctx, a.run.Session, p.Target.Server); err != nil {
+		return err
+	}
 	if err := a.start(ctx); err != nil {
 		return err
 	}

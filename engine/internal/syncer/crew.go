@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rowtally/rowtally/engine/internal/ddl"
 	"github.com/rowtally/rowtally/engine/internal/snapshot"
 	"github.com/rowtally/rowtally/engine/view"
 )
@@ -43,8 +44,11 @@ func (w *worker) leaveSource() {
 }
 
 func (a *attempt) connectWriter(ctx context.Context, w *worker) (err error) {
-	if w.Writer == nil {
-		w.Writer, err = a.store.Connect(ctx)
+	if w.Writer != nil {
+		return nil
+	}
+	if w.Writer, err = a.store.Connect(ctx); err == nil {
+		_, err = ddl.PreferExplicit(ctx, w.Writer, a.plan.Target.Server)
 	}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowtally/rowtally/engine/internal/ddl"
 	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/engine/status"
@@ -123,7 +122,7 @@ func (f *follower) drop(ctx context.Context, gone []*table) error {
 	}
 	for _, t := range gone {
 		if t.Definition != nil && !t.listed() && !f.merged(t) {
-			if err := f.ddl(ctx, ddl.Own, "DROP TABLE IF EXISTS "+strings.Join(slices.Compact([]string{t.Target.SQL(), t.written().SQL()}), ",")); err != nil {
+			if err := f.ddl(ctx, "DROP TABLE IF EXISTS "+strings.Join(slices.Compact([]string{t.Target.SQL(), t.written().SQL()}), ",")); err != nil {
 				return fmt.Errorf("drop %s: %w", t.Target, err)
 			}
 		}
@@ -148,7 +147,7 @@ func (f *follower) truncate(ctx context.Context, t *table, c change) error {
 	if err := f.intend(ctx, "", t); err != nil {
 		return err
 	}
-	if err := f.ddl(ctx, ddl.Own, "TRUNCATE TABLE "+t.Target.SQL()); err != nil {
+	if err := f.ddl(ctx, "TRUNCATE TABLE "+t.Target.SQL()); err != nil {
 		return fmt.Errorf("empty %s: %w", t.Target, err)
 	}
 	t.Rows, t.Kept, t.FullCopy = 0, false, true

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rowtally/rowtally/engine/internal/ddl"
 	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/schema"
@@ -123,7 +122,7 @@ func (f *follower) move(ctx context.Context, moves []move) error {
 		leaving, arriving = append(leaving, m.from), append(arriving, m.arrival())
 	}
 	if leaving[0].Intent == nil {
-		if err := f.ddl(ctx, ddl.Own, fmt.Sprintf("DROP TABLE IF EXISTS %s, %s; CREATE TABLE %[1]s (id INT PRIMARY KEY)", marker.SQL(), spent.SQL())); err != nil {
+		if err := f.ddl(ctx, fmt.Sprintf("DROP TABLE IF EXISTS %s, %s; CREATE TABLE %[1]s (id INT PRIMARY KEY)", marker.SQL(), spent.SQL())); err != nil {
 			return err
 		}
 		if err := f.intend(ctx, marker.Table, leaving...); err != nil {
@@ -159,7 +158,7 @@ func (f *follower) renameTargets(ctx context.Context, arriving []*table, renames
 		}
 	}
 	if err == nil {
-		err = f.ddl(ctx, ddl.Own, "RENAME TABLE "+renames)
+		err = f.ddl(ctx, "RENAME TABLE "+renames)
 	}
 	if err != nil {
 		return fmt.Errorf("rename the tables of the target: %w", err)

@@ -185,8 +185,8 @@ func (r *round) watched(ctx context.Context, names []schema.Name, length time.Du
 		defer context.AfterFunc(r.reading, w.Reader.Close)() // an idle reader holds the table too
 	}
 	err := r.copy(ctx, length)
-	if cause := context.Cause(r.reading); err == nil && errors.Is(cause, view.ErrYield) {
-		return cause
+	if r.reading.Err() != nil && (err == nil || errors.Is(err, context.Canceled)) {
+		return context.Cause(r.reading)
 	}
 	return err
 }

@@ -26,14 +26,13 @@ func (f *follower) settings(ctx context.Context, logged binlog.Statement) (setti
 	if target.AtLeast(80000) {
 		mode |= logged.SQLMode & modeTimeTruncateFractional
 	}
-	explicit := cmp.Or(logged.ExplicitDefaults, source.Variables["explicit_defaults_for_timestamp"])
 	zone, exactZone := cmp.Or(logged.TimeZone, "+00:00"), true
 	if zone == "SYSTEM" {
 		exactZone = source.Variables["system_time_zone"] == target.Variables["system_time_zone"]
 	} else {
 		known, err := f.plan.Target.Records(ctx, "SELECT CONVERT_TZ(NOW(),'+00:00',"+conn.Text(zone)+") AS known")
 		if err != nil {
-			return "", false, err
+			return settings, false, err
 		}
 		exactZone = known[0]["known"] != ""
 	}
@@ -41,10 +40,17 @@ func (f *follower) settings(ctx context.Context, logged binlog.Statement) (setti
 		utc := conn.Text(logged.Time.UTC().Format(time.DateTime))
 		offset, err := f.plan.Source.Records(ctx, fmt.Sprintf("SELECT TIMESTAMPDIFF(SECOND,%s,CONVERT_TZ(%[1]s,'+00:00',%s)) AS seconds", utc, conn.Text(zone)))
 		if err != nil {
-			return "", false, err
+			return settings, false, err
 		}
 		zone = logged.Time.In(time.FixedZone("", int(offset[0].Int("seconds")))).Format("-07:00")
 	}
-	return ddl.Settings(fmt.Sprintf("sql_mode=%d, time_zone=%s, timestamp=%d.%06d, explicit_defaults_for_timestamp=%s",
-		mode, conn.Text(zone), logged.Time.Unix(), logged.Time.Nanosecond()/1000, explicit)), exactZone, nil
+	return ddl.Settings{SQLMode: mode, TimeZone: zone, Time: logged.Time, ImplicitTimestamps: f.timestamps.Settable && f.implicitTimestamps(logged)}, exactZone, nil
+}
+
+// implicitTimestamps reports whether the statement ran with explicit_defaults_for_timestamp off.
+func (f *follower) implicitTimestamps(logged binlog.Statement) bool {
+	if logged.ExplicitDefaults == "" {
+		return !f.plan.Source.Server.On("explicit_defaults_for_timestamp")
+	}
+	return logged.ExplicitDefaults == "0"
 }

@@ -134,8 +134,9 @@ func (f *follower) actionFor(ctx context.Context, c change) (action, error) {
 		return nil, nil
 	}
 	hit = where(hit, func(t *table) bool { return !f.historic(t, c) })
-	if err := f.checkHistory(c); err != nil {
-		return nil, err
+	if past := where(f.touched(c), func(t *table) bool { return f.historic(t, c) }); len(past) > 0 && (c.Kind == ddl.Alter || c.Kind == ddl.Rename) {
+		// As an action, this runs once the rows before it have been counted.
+		return func(context.Context) error { return checkHistory(c, past) }, nil
 	}
 	act := f.replay(c, hit)
 	if act == nil {
@@ -193,10 +194,9 @@ func (f *follower) historic(t *table, c change) bool {
 }
 
 // checkHistory stops where rows have been read under a definition that they were not written under.
-func (f *follower) checkHistory(c change) error {
-	moves := c.Kind == ddl.Rename || (c.Kind == ddl.Alter && (c.BringsRows() || c.RemovesRows()))
-	for _, t := range f.touched(c) {
-		if f.historic(t, c) && (moves || (c.Kind == ddl.Alter && len(c.ColumnsOnly().Clauses) > 0 && t.Rows > 0)) {
+func checkHistory(c change, past []*table) error {
+	for _, t := range past {
+		if c.Kind == ddl.Rename || c.BringsRows() || c.RemovesRows() || (len(c.ColumnsOnly().Clauses) > 0 && (t.Rows > 0 || t.applied)) {
 			return fmt.Errorf("%s was changed between the start position and now, and the binlog does not hold its earlier definition; "+
 				"start after this change, or pass --recopy %s: %s", t.Source, t.Source.Table, c.excerpt())
 		}
@@ -241,11 +241,8 @@ func (f *follower) checkWrite(ctx context.Context, c change, hit []*table) error
 }
 
 // ddl runs a statement that commits by itself, and opens the next transaction.
-func (f *follower) ddl(ctx context.Context, settings ddl.Settings, statement string) error {
-	if err := settings.Exec(ctx, f.run.Session, statement); err != nil {
-		return err
-	}
-	return f.run.Session.Exec(ctx, "BEGIN")
+func (f *follower) ddl(ctx context.Context, statement string) error {
+	return f.run.Session.Exec(ctx, statement+"; BEGIN")
 }
 
 // intend stores that a schema change is about to reach these targets, with the position just before it.

@@ -21,11 +21,12 @@ type table struct {
 	saved bool // its progress has been stored
 	// plan holds the source's definition at the position, and that of the table being written.
 	// While the table is pending, it holds the present ones, or is nil until they are read.
-	plan   *plan.Pair
-	writer *apply.Table // nil until needed
-	key    snapshot.Key
-	done   snapshot.Border // while copying: the rows up to here are on the target
-	missed bool            // a round did not find the source table
+	plan    *plan.Pair
+	writer  *apply.Table // nil until needed
+	key     snapshot.Key
+	done    snapshot.Border // while copying: the rows up to here are on the target
+	applied bool            // this attempt has changed its rows
+	missed  bool            // a round did not find the source table
 }
 
 func newTable(source schema.Name, route job.Route, run int64) *table {

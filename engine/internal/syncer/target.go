@@ -121,7 +121,8 @@ func (a *attempt) design(ctx context.Context, t *table, deferIndexes bool) (body
 func (a *attempt) rewriter(t *table) ddl.Rewriter {
 	return ddl.Rewriter{
 		From: t.Source, To: t.Target, FromRelease: a.plan.Source.Server.Release, ToRelease: a.plan.Target.Server.Release,
-		Parent: func(parent schema.Name) (schema.Name, bool) { return a.parentOf(t, parent.On(a.plan.Source.Server)) },
+		ImplicitTimestamps: !a.timestamps.Explicit,
+		Parent:             func(parent schema.Name) (schema.Name, bool) { return a.parentOf(t, parent.On(a.plan.Source.Server)) },
 	}
 }
 
@@ -149,10 +150,10 @@ func (a *attempt) parentOf(t *table, parent schema.Name) (schema.Name, bool) {
 
 func (a *attempt) create(ctx context.Context, session *conn.Session, t *table, body string) error {
 	statement := "CREATE TABLE " + t.written().SQL() + " " + body
-	err := ddl.Own.Exec(ctx, session, statement)
+	err := session.Exec(ctx, statement)
 	if conn.Missing(err) {
 		if err = a.createDatabase(ctx, session, t); err == nil {
-			err = ddl.Own.Exec(ctx, session, statement)
+			err = session.Exec(ctx, statement)
 		}
 	}
 	if err != nil {
