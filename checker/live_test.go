@@ -32,13 +32,15 @@ func (s *sides) follow() (stop func()) {
 	DeferCleanup(stop)
 	waiting, giveUp := context.WithTimeout(ctx, time.Minute)
 	defer giveUp()
-	Expect(engine.Wait(waiting, j)).Error().NotTo(HaveOccurred())
+	_, err := engine.Wait(waiting, j)
+	Expect(err).NotTo(HaveOccurred())
 	return stop
 }
 
 func (s *sides) syncOnce() {
 	GinkgoHelper()
-	Expect(engine.Run(context.Background(), s.job, engine.Options{Once: true})).Error().NotTo(HaveOccurred())
+	_, err := engine.Run(context.Background(), s.job, engine.Options{Once: true})
+	Expect(err).NotTo(HaveOccurred())
 }
 
 var _ = Describe("beside our own sync", func() {
