@@ -151,6 +151,23 @@ var _ = Describe("a verification", func() {
 		Expect(os.ReadFile(path)).To(BeEquivalentTo("mine"))
 	})
 
+	It("gives way to a waiting ALTER, behind which the application would queue", func() {
+		// While the lock is held, a scan sends a packet now and then, for minutes.
+		s.both("ALTER TABLE t ADD pad TEXT, DROP PRIMARY KEY; UPDATE t SET pad=REPEAT('p',9000), v=0")
+		s.source.Exec("SET lock_wait_timeout=10; DO GET_LOCK(DATABASE(),0)")
+		done := make(chan result.Verification, 1)
+		go func() {
+			defer GinkgoRecover()
+			defer close(done)
+			done <- s.verify(checker.Options{Where: fmt.Sprintf("SLEEP(v+0.2*(IS_USED_LOCK('%s') IS NOT NULL))=0", s.source.Name)})
+		}()
+		Eventually(func() []string {
+			return s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User sleep' AND INSTR(info, DATABASE())")
+		}, 20*time.Second).ShouldNot(BeEmpty())
+		s.source.Exec("ALTER TABLE t COMMENT 'changed'", "DO RELEASE_LOCK(DATABASE())")
+		Expect((<-done).Total()).To(Equal(result.Counts{SourceRows: 1000, TargetRows: 1000}))
+	})
+
 	It("reads a range again when its connection is cut, and counts it once", func() {
 		s.chunk(100)
 		s.target.Exec("UPDATE t SET v=-1 WHERE id%10=0")

@@ -41,6 +41,8 @@ func VerifyDB(ctx context.Context, source, target *sql.DB, j job.Job, options Op
 		switch limit := pool.Stats().MaxOpenConnections; {
 		case limit > 0 && limit < perWorker:
 			sourceErr = errors.New("one pool for both sides must allow two connections")
+		case limit == perWorker && len(j.Limits.MaxLoad) > 0:
+			sourceErr = errors.New("watching the source's load takes one more connection than a pool allows")
 		case limit > 0:
 			p.Job.Threads = 1 // the caller may hold the rest of the pool
 		}

@@ -25,16 +25,16 @@ const fewRows = 64
 func (s *scan) pushDown(ctx context.Context) error {
 	// The salt disarms the known pairs of inputs that share an MD5.
 	d := &digests{scan: s, salt: rand.Text()[:8]}
-	rows := d.bounds.rows
 	if d.bounds.fits && len(d.table.Pairs) == 1 {
 		if same, err := d.sameInOrder(ctx); err != nil || same {
 			return err
 		}
-		if rows = max(d.Rows[0], d.Rows[1]); rows <= fewRows || d.table.Mode == result.Upsert || d.doubted.Load() {
+		if d.bounds.rows = max(d.Rows[0], d.Rows[1]); d.bounds.rows <= fewRows || d.table.Mode == result.Upsert {
 			return d.stream(ctx)
 		}
+		d.doubted.Store(false) // the range may only have been larger than the statistics said
 	}
-	return d.narrow(ctx, rows)
+	return d.narrow(ctx)
 }
 
 type digests struct {
@@ -57,9 +57,9 @@ func (d *digests) ask(ctx context.Context, side diff.Side, p *part, query string
 }
 
 // narrow streams the rows of the buckets that differ.
-func (d *digests) narrow(ctx context.Context, rows int64) error {
+func (d *digests) narrow(ctx context.Context) error {
 	digits := 2
-	if rows < 2000 {
+	if rows := d.bounds.rows; rows < 2000 {
 		digits = 1
 	} else if rows > 200_000 {
 		digits = 3

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -106,8 +107,12 @@ func (t *Table) ordered(p *part, index schema.Index) []int {
 	return places
 }
 
-// secondaryChunks is the size from which ranges are worth the lookups through a secondary index.
-const secondaryChunks = 40
+const (
+	// secondaryChunks is the size from which ranges are worth the lookups through a secondary index.
+	secondaryChunks = 40
+	leastRowBytes   = 100
+	leastRangeRows  = 8
+)
 
 // Cursor cuts a table into ranges. Each begins where the one before ended, and
 // the outer two are open, so they cover every row whatever the bounds are.
@@ -115,23 +120,31 @@ type Cursor struct {
 	table *Table
 	next  Range
 	done  bool
-	// step is the width of a range of dense integers that end at last; otherwise bounds are looked up.
-	step, at, last *big.Int
-	surveyed       bool
+	bytes int64 // that a range should hold at most
+	// first and last are set if the key is dense integers; otherwise bounds are looked up.
+	first, last *big.Int
+	surveyed    bool
 }
 
 // Cursor starts at the table's first row. Ranges hold about a chunk of rows, and about that many bytes at most.
 func (t *Table) Cursor(bytes int) *Cursor {
 	rows, size := t.Estimate()
-	chunk := int64(t.Pairs[0].Route.Snapshot.ChunkSize)
-	each := max(1, min(chunk, int64(float64(bytes)*float64(max(rows, 1))/float64(max(size, 1)))))
-	c := &Cursor{table: t, next: Range{rows: rows, fits: size <= int64(bytes)}}
-	if rows > each || !c.next.fits {
-		if o := t.findOrder(rows > secondaryChunks*chunk || !t.equalRowsSuffice()); o != nil {
-			c.next = Range{order: o, rows: max(each, min(chunk, 8)), fits: true}
+	c := &Cursor{table: t, bytes: int64(bytes), next: Range{rows: rows, fits: max(size, rows*leastRowBytes) <= int64(bytes)}}
+	if rows > c.chunk() || !c.next.fits {
+		if o := t.findOrder(rows/secondaryChunks > c.chunk() || !t.equalRowsSuffice()); o != nil {
+			c.next = Range{order: o, rows: c.rangeRows(), fits: true}
 		}
 	}
 	return c
+}
+
+func (c *Cursor) chunk() int64 { return int64(c.table.Pairs[0].Route.Snapshot.ChunkSize) }
+
+// rangeRows sizes a range by the rows read so far. Until then it goes by the statistics, which lag behind a load.
+func (c *Cursor) rangeRows() int64 {
+	rows, size := c.table.Estimate()
+	each := cmp.Or(c.table.rowBytes.Load(), max(leastRowBytes, size/max(rows, 1)))
+	return max(1, min(c.chunk(), max(leastRangeRows, c.bytes/each)))
 }
 
 // Splits reports whether there may be several ranges.
@@ -172,7 +185,8 @@ func (c *Cursor) FindBound(ctx context.Context, w *Worker) (Bound, error) {
 		return nil, nil
 	}
 	t := c.table
-	reader, p, rows := w.Readers[diff.Target], t.sides[1][0], c.next.rows
+	c.next.rows = c.rangeRows()
+	reader, p := w.Readers[diff.Target], t.sides[1][0]
 	// Statistics of a table that was just filled are often low.
 	if source := t.sides[0][0]; len(t.Pairs) == 1 && source.table.EstimatedRows*2 >= p.table.EstimatedRows {
 		reader, p = w.Readers[diff.Source], source
@@ -182,16 +196,17 @@ func (c *Cursor) FindBound(ctx context.Context, w *Worker) (Bound, error) {
 			return nil, err
 		}
 	}
-	if c.step != nil {
-		if c.next.Low != nil {
-			c.at.SetString(c.next.Low[0], 10)
-		}
-		if high := new(big.Int).Add(c.at, c.step); high.Cmp(c.last) <= 0 {
-			return Bound{high.String()}, nil
-		}
+	if c.first == nil {
+		return c.lookUp(ctx, reader, p)
+	}
+	high := new(big.Int).Set(c.first)
+	if c.next.Low != nil {
+		high.SetString(c.next.Low[0], 10)
+	}
+	if high.Add(high, big.NewInt(c.next.rows)).Cmp(c.last) > 0 {
 		return nil, nil
 	}
-	return c.lookUp(ctx, reader, p, rows)
+	return Bound{high.String()}, nil
 }
 
 // survey finds out whether bounds can be computed, which spares a pass over the index.
@@ -205,7 +220,7 @@ func (c *Cursor) survey(ctx context.Context, reader read.Reader, p *part) error 
 		last, hasLast := new(big.Int).SetString(ends[0][1].Text(), 10)
 		if rows, _ := c.table.Estimate(); hasFirst && hasLast {
 			if span := new(big.Int).Sub(last, first); span.IsInt64() && span.Int64() >= rows/2 && span.Int64() <= rows*2 {
-				c.step, c.at, c.last = big.NewInt(c.next.rows), first, last
+				c.first, c.last = first, last
 			}
 		}
 	}
@@ -214,7 +229,7 @@ func (c *Cursor) survey(ctx context.Context, reader read.Reader, p *part) error 
 }
 
 // lookUp skips rows in the index. It starts above the low bound, so that it moves on past any number of equal keys.
-func (c *Cursor) lookUp(ctx context.Context, reader read.Reader, p *part, skip int64) (Bound, error) {
+func (c *Cursor) lookUp(ctx context.Context, reader read.Reader, p *part) (Bound, error) {
 	o := c.next.order
 	var names, reads, conditions []string
 	for _, at := range o.places {
@@ -226,7 +241,7 @@ func (c *Cursor) lookUp(ctx context.Context, reader read.Reader, p *part, skip i
 		conditions = append(conditions, o.beyond(p, c.next.Low, ">", ">"))
 	}
 	found, err := read.All(ctx, reader, fmt.Sprintf("SELECT %s FROM %s FORCE INDEX (%s) WHERE %s ORDER BY %s LIMIT %d,1",
-		strings.Join(reads, ","), p.table.Name.SQL(), conn.Quote(o.index[p]), strings.Join(conditions, " AND "), strings.Join(names, ","), skip-1))
+		strings.Join(reads, ","), p.table.Name.SQL(), conn.Quote(o.index[p]), strings.Join(conditions, " AND "), strings.Join(names, ","), c.next.rows-1))
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}

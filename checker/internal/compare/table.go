@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/rowtally/rowtally/checker/internal/schemadiff"
 	"github.com/rowtally/rowtally/checker/internal/value"
@@ -46,6 +47,8 @@ type Table struct {
 	weighed  int  // key columns with a weight
 	// weighOnTarget says that the source sends text in place of weights.
 	weighOnTarget bool
+	// rowBytes is the mean size of a row in the range that was read last, or 0.
+	rowBytes atomic.Int64
 }
 
 // part is one table of a side.

@@ -41,7 +41,7 @@ func NewWorker(memory int) *Worker {
 }
 
 // RangeBytes is the most that a range should hold for a worker to name its differences without a second scan.
-func RangeBytes(memory int) int { return memory / 6 }
+func RangeBytes(memory int) int { return memory / 5 }
 
 // Method says how to compare a range.
 type Method struct {
@@ -181,6 +181,7 @@ func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func
 	h, columns, count := hasher{table: t}, t.read(side), int64(0)
 	whole := len(t.Columns) > 0 && len(t.Carried[side]) == 0 && (!weights || t.weighed == 0)
 	var shifted row.Row
+	var bytes int64
 	for _, p := range t.sides[side] {
 		var only []string
 		if s.only != nil {
@@ -196,6 +197,7 @@ func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func
 				shifted = shift(shifted[:0], r, p, columns)
 				r = shifted
 			}
+			bytes += int64(recordHeader + len(r))
 			return each(r, h.row(r, whole))
 		})
 		if err != nil {
@@ -203,6 +205,9 @@ func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func
 		}
 	}
 	s.Rows[side], s.scanned[side] = count, count
+	if count > 0 {
+		t.rowBytes.Store(bytes / count)
+	}
 	if side == diff.Source {
 		return s.Pace(ctx, int(count%paceRows))
 	}
