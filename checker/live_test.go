@@ -14,8 +14,8 @@ import (
 	"github.com/rowtally/rowtally/engine"
 )
 
-// follow runs a sync and waits until it has caught up. It goes on until stop is called or the spec ends.
-func (s *sides) follow() (stop func()) {
+// follow runs a sync and waits until it has caught up. It goes on until the spec ends.
+func (s *sides) follow() {
 	GinkgoHelper()
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
@@ -25,16 +25,14 @@ func (s *sides) follow() (stop func()) {
 		_, err := engine.Run(ctx, j, engine.Options{})
 		Expect(err).NotTo(HaveOccurred())
 	})
-	stop = func() {
+	DeferCleanup(func() {
 		cancel()
 		running.Wait()
-	}
-	DeferCleanup(stop)
+	})
 	waiting, giveUp := context.WithTimeout(ctx, time.Minute)
 	defer giveUp()
 	_, err := engine.Wait(waiting, j)
 	Expect(err).NotTo(HaveOccurred())
-	return stop
 }
 
 func (s *sides) syncOnce() {

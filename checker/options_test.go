@@ -65,9 +65,9 @@ var _ = Describe("a verification", func() {
 
 	It("needs only SELECT", func() {
 		user := s.source.Name
-		s.source.Exec(fmt.Sprintf("CREATE USER %[1]s IDENTIFIED BY 'pw'; GRANT SELECT ON %[1]s.* TO %[1]s", user))
-		s.target.Exec(fmt.Sprintf("CREATE USER %[1]s IDENTIFIED BY 'pw'; GRANT SELECT ON %[2]s.* TO %[1]s", user, s.target.Name))
-		DeferCleanup(func() { s.both("DROP USER " + user) })
+		s.source.Exec(fmt.Sprintf("CREATE USER IF NOT EXISTS %[1]s IDENTIFIED BY 'pw'; GRANT SELECT ON %[1]s.* TO %[1]s", user))
+		s.target.Exec(fmt.Sprintf("CREATE USER IF NOT EXISTS %[1]s IDENTIFIED BY 'pw'; GRANT SELECT ON %[2]s.* TO %[1]s", user, s.target.Name))
+		DeferCleanup(func() { s.both("DROP USER IF EXISTS " + user) })
 		s.job.Source.User, s.job.Target.User, s.job.Source.Password, s.job.Target.Password = user, user, "pw", "pw"
 		s.chunk(100)
 		s.target.Exec("DELETE FROM t WHERE id=3")
@@ -162,7 +162,7 @@ var _ = Describe("a verification", func() {
 			done <- s.verify(checker.Options{Where: fmt.Sprintf("SLEEP(v+0.2*(IS_USED_LOCK('%s') IS NOT NULL))=0", s.source.Name)})
 		}()
 		Eventually(func() []string {
-			return s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User sleep' AND INSTR(info, DATABASE())")
+			return s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User sleep' AND INSTR(info, CONCAT('`',DATABASE()))")
 		}, 20*time.Second).ShouldNot(BeEmpty())
 		s.source.Exec("ALTER TABLE t COMMENT 'changed'", "DO RELEASE_LOCK(DATABASE())")
 		Expect((<-done).Total()).To(Equal(result.Counts{SourceRows: 1000, TargetRows: 1000}))
@@ -181,7 +181,7 @@ var _ = Describe("a verification", func() {
 		}()
 		var waiting []string
 		Eventually(func() []string {
-			waiting = s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User lock' AND INSTR(info, DATABASE())")
+			waiting = s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User lock' AND INSTR(info, CONCAT('`',DATABASE()))")
 			return waiting
 		}, 20*time.Second).Should(HaveLen(1))
 		s.source.Exec("KILL "+waiting[0], "DO RELEASE_LOCK(DATABASE())")
