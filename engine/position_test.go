@@ -1,0 +1,201 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rowtally/rowtally/engine"
+	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/job"
+	"github.com/rowtally/rowtally/engine/position"
+	"github.com/rowtally/rowtally/scenarios/mysqltest"
+	"github.com/rowtally/rowtally/scenarios/servers"
+)
+
+func current(ctx context.Context, db *mysqltest.Database) position.Position {
+	GinkgoHelper()
+	pool, err := conn.Open(ctx, db.Endpoint)
+	Expect(err).NotTo(HaveOccurred())
+	defer pool.Close()
+	at, err := position.Current(ctx, pool)
+	Expect(err).NotTo(HaveOccurred())
+	return at
+}
+
+var withGTIDs = []string{"--gtid-mode=ON", "--enforce-gtid-consistency=ON"}
+
+// replicate makes a server a replica of another, and returns the statement that stops it.
+func replicate(replica *mysqltest.Database, primary *servers.Server) string {
+	peer := primary.Peer()
+	host, port, err := net.SplitHostPort(peer.Address)
+	Expect(err).NotTo(HaveOccurred())
+	script, stop := "CHANGE MASTER TO MASTER_HOST='%s', MASTER_PORT=%s, MASTER_USER='%s', MASTER_PASSWORD='%s', MASTER_AUTO_POSITION=1; START SLAVE", "STOP SLAVE"
+	if replica.Rows("SELECT @@version >= '8'")[0] == "1" {
+		script, stop = "CHANGE REPLICATION SOURCE TO SOURCE_HOST='%s', SOURCE_PORT=%s, SOURCE_USER='%s', SOURCE_PASSWORD='%s', "+
+			"SOURCE_AUTO_POSITION=1, GET_SOURCE_PUBLIC_KEY=1; START REPLICA", "STOP REPLICA"
+	}
+	replica.Exec(fmt.Sprintf(script, host, port, peer.User, string(peer.Password)))
+	return stop
+}
+
+var _ = Describe("The position", func() {
+	It("starts at an offset, or at a time", func(ctx SpecContext) {
+		source, target := mysqltest.Databases()
+		source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)")
+		at := current(ctx, source)
+		// Later than any other spec's events, which share this binlog.
+		when := time.Now().Add(time.Hour).Truncate(time.Second)
+		source.Exec(fmt.Sprintf("INSERT INTO t VALUES (2); SET timestamp = %d; INSERT INTO t VALUES (3); SET timestamp = DEFAULT; INSERT INTO t VALUES (4)", when.Unix()))
+
+		j := jobOf(source, target, job.Snapshot{Mode: job.SpecificOffset, File: at.File, Offset: uint32(at.Offset)})
+		mustOnce(ctx, j)
+		Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("2", "3", "4"))
+
+		Expect(engine.Reset(ctx, j)).To(HaveField("Tables", HaveLen(1)))
+		target.Exec("DELETE FROM t")
+		mustOnce(ctx, jobOf(source, target, job.Snapshot{Mode: job.Timestamp, Time: when}))
+		Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("3", "4"))
+	})
+
+	It("stops at an ALTER between the start and now, under which earlier rows were misread", func(ctx SpecContext) {
+		source, target := mysqltest.Databases()
+		source.Exec("CREATE TABLE t (a INT, b INT)")
+		at := current(ctx, source)
+		source.Exec("INSERT INTO t VALUES (1, 2); ALTER TABLE t MODIFY b INT FIRST")
+		_, err := once(ctx, jobOf(source, target, job.Snapshot{Mode: job.SpecificOffset, File: at.File, Offset: uint32(at.Offset)}))
+		Expect(err).To(MatchError(ContainSubstring("does not hold its earlier definition")))
+	})
+
+	Context("with GTIDs", Ordered, func() {
+		var primary, replica *servers.Server
+		BeforeAll(func() {
+			primary = mysqltest.Private(append(withGTIDs, "--server-id=101")...)
+			replica = mysqltest.Private(append(withGTIDs, "--server-id=102", "--log-slave-updates")...)
+		})
+
+		It("starts after a GTID set", func(ctx SpecContext) {
+			source, target := mysqltest.NewDatabase(primary), mysqltest.NewDatabase(mysqltest.Pair().Target)
+			source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)")
+			at := current(ctx, source)
+			source.Exec("INSERT INTO t VALUES (2)")
+			j := jobOf(source, target, job.Snapshot{Mode: job.SpecificOffset, GTIDs: at.GTIDs})
+			mustOnce(ctx, j)
+			mustOnce(ctx, j)
+			Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("2"))
+		})
+
+		It("survives a failover to a replica, but not to one that lags behind it", func(ctx SpecContext) {
+			source, target := mysqltest.NewDatabase(primary), mysqltest.NewDatabase(mysqltest.Pair().Target)
+			control := mysqltest.NewDatabase(replica)
+			caughtUp := func() { control.Exec("DO WAIT_FOR_EXECUTED_GTID_SET('" + current(ctx, source).GTIDs + "', 60)") }
+			source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)")
+			stop := replicate(control, primary)
+			caughtUp()
+			control.Exec(stop, "FLUSH BINARY LOGS")
+			j := jobOf(source, target, job.Snapshot{})
+			mustOnce(ctx, j)
+			source.Exec("INSERT INTO t VALUES (2)")
+			mustOnce(ctx, j)
+			source.Exec("INSERT INTO t VALUES (3)")
+
+			j.Source.Address = replica.Endpoint.Address
+			Expect(failure(ctx, j)).To(MatchError(ContainSubstring("belongs to another source server")))
+			Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("1", "2"))
+
+			replicate(control, primary)
+			caughtUp()
+			control.Exec(stop, "INSERT INTO "+source.Name+".t VALUES (4)")
+			mustOnce(ctx, j)
+			control.Exec("INSERT INTO " + source.Name + ".t VALUES (5)")
+			mustOnce(ctx, j)
+			Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("1", "2", "3", "4", "5"))
+		})
+	})
+
+	Context("on a source that cannot be trusted", Ordered, func() {
+		var server *servers.Server
+		var source, target *mysqltest.Database
+		var j job.Job
+		BeforeAll(func() {
+			server = mysqltest.Private("--binlog-ignore-db=hidden", "--log-slave-updates=OFF", "--max-binlog-stmt-cache-size=4096", "--binlog-stmt-cache-size=4096")
+		})
+		BeforeEach(func(ctx SpecContext) {
+			source, target = mysqltest.NewDatabase(server), mysqltest.NewDatabase(mysqltest.Pair().Target)
+			source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)")
+			j = jobOf(source, target, job.Snapshot{})
+			mustOnce(ctx, j)
+		})
+		stopsThenRecovers := func(ctx context.Context, cause string, rows ...string) {
+			GinkgoHelper()
+			Expect(failure(ctx, j)).To(MatchError(And(ContainSubstring(cause), ContainSubstring("--recopy"))))
+			Expect(target.Rows("SELECT * FROM t")).To(ConsistOf(rows))
+			j.Recopy = []string{"*"}
+			mustOnce(ctx, j)
+			Expect(sorted(target, "t")).To(Equal(sorted(source, "t")))
+		}
+
+		It("is not resumed on another server without GTIDs", func(ctx SpecContext) {
+			other := mysqltest.NewDatabase(mysqltest.Pair().Source)
+			other.Exec("CREATE DATABASE " + source.Name + "; CREATE TABLE " + source.Name + ".t (n INT)")
+			DeferCleanup(other.Exec, "DROP DATABASE "+source.Name)
+			j.Source = other.Endpoint
+			j.Source.Database = source.Name
+			Expect(failure(ctx, j)).To(MatchError(ContainSubstring("belongs to another source server")))
+			Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("1"))
+		})
+
+		It("is not resumed in a binlog that was reset and has grown past it", func(ctx SpecContext) {
+			at, reset := current(ctx, source), "RESET MASTER"
+			if source.Rows("SELECT @@version >= '8.2'")[0] == "1" {
+				reset = "RESET BINARY LOGS AND GTIDS"
+			}
+			first := source.Rows("SELECT UNIX_TIMESTAMP()")
+			Eventually(func() []string { return source.Rows("SELECT UNIX_TIMESTAMP()") }).ShouldNot(Equal(first))
+			for source.Exec(reset); !current(ctx, source).Covers(at); {
+				if source.Exec("INSERT INTO t VALUES (2)"); current(ctx, source).File != at.File {
+					source.Exec("FLUSH BINARY LOGS")
+				}
+			}
+			stopsThenRecovers(ctx, "purged or reset", "1")
+		})
+
+		It("stops at DDL that it cannot repeat", func(ctx SpecContext) {
+			if source.Rows("SELECT @@version >= '8'")[0] == "1" {
+				target.Exec("ALTER TABLE t ADD m INT INVISIBLE")
+				source.Exec("INSERT INTO t VALUES (2); ALTER TABLE t ADD m INT")
+			} else {
+				source.Exec("INSERT INTO t VALUES (2); ALTER TABLE t CHANGE t.n t.m INT")
+			}
+			stopsThenRecovers(ctx, "cannot repeat", "1", "2")
+		})
+
+		It("stops at an incident", func(ctx SpecContext) {
+			source.Exec("CREATE TABLE other (pad TEXT) ENGINE = MyISAM; INSERT INTO t VALUES (2)")
+			j.Flows[0].Tables = []string{"t"}
+			Expect(source.DB.Exec("INSERT INTO other VALUES (REPEAT('x', 60000))")).Error().To(HaveOccurred())
+			stopsThenRecovers(ctx, "incident", "1", "2")
+		})
+
+		It("refuses a database that the binlog leaves out", func(ctx SpecContext) {
+			source.Exec("CREATE DATABASE hidden; CREATE TABLE hidden.u (n INT)")
+			j.Source.Database = "hidden"
+			Expect(failure(ctx, j)).To(MatchError(ContainSubstring("binlog-ignore-db")))
+			Expect(target.Rows("SHOW TABLES")).To(ConsistOf("t"))
+		})
+
+		It("refuses a replica that does not log what it replicates", func(ctx SpecContext) {
+			script := "CHANGE MASTER TO MASTER_HOST='127.0.0.1', MASTER_PORT=%s"
+			if source.Rows("SELECT @@version >= '8'")[0] == "1" {
+				script = "CHANGE REPLICATION SOURCE TO SOURCE_HOST='127.0.0.1', SOURCE_PORT=%s"
+			}
+			source.Exec(fmt.Sprintf(script, source.Rows("SELECT @@port")[0]), "INSERT INTO t VALUES (2)")
+			Expect(failure(ctx, j)).To(MatchError(MatchRegexp("log.(slave|replica).updates")))
+			Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("1"))
+		})
+	})
+})
