@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/rowtally/rowtally/engine/plan"
@@ -54,6 +55,7 @@ type player struct {
 	parked     bool     // the sync is stopped only for the source's changes
 	stalls     []func()
 	background []*workload.Run
+	turn       sync.Mutex // of all workloads
 }
 
 // skipped is the reason for not running a scenario.

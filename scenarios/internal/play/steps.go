@@ -204,7 +204,7 @@ func (p *player) workload(ctx context.Context, step script.Step) error {
 	if err != nil {
 		return err
 	}
-	config := workload.Config{Workload: step.Workload, DB: p.sandbox.Source.DB, Database: p.sandbox.Source.Database}
+	config := workload.Config{Workload: step.Workload, DB: p.sandbox.Source.DB, Database: p.sandbox.Source.Database, Turn: &p.turn}
 	config.DDL = config.DDL && p.Pipeline.Claims(script.DDL)
 	config.Record = func(statements []string) {
 		p.Record(script.Step{Kind: script.OnSource, Side: script.Source, SQL: statements})

@@ -19,6 +19,8 @@ type table struct {
 
 func (t table) name() string { return conn.Quote(t.Name.Table) }
 
+func (t table) cascades() bool { return slices.ContainsFunc(t.ForeignKeys, schema.ForeignKey.Cascades) }
+
 func (t table) writable() []schema.Column {
 	return slices.DeleteFunc(slices.Clone(t.Columns), schema.Column.Generated)
 }

@@ -31,6 +31,9 @@ type Config struct {
 	Database string
 	Names    []schema.Name
 	Fixed    []schema.Name // tables that DDL must leave alone
+	// Turn is held for each transaction where foreign keys cascade. Concurrent
+	// cascades can leave a binlog that MySQL's own replica cannot replay.
+	Turn *sync.Mutex
 	// Record is given each transaction that reached its end, in the order in which they did.
 	Record func(statements []string)
 }
@@ -142,6 +145,10 @@ type writer struct {
 // attempt runs a transaction. As for any application, it may lose to a
 // deadlock, a constraint or a restart; only a statement that cannot be right is an error.
 func (w *writer) attempt(ctx context.Context, statements []string) error {
+	if slices.ContainsFunc(*w.tables.Load(), table.cascades) {
+		w.Turn.Lock()
+		defer w.Turn.Unlock()
+	}
 	err := w.run(ctx, statements)
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
