@@ -49,6 +49,16 @@ var _ = Describe("a verification", func() {
 		s.expect("1 duplicated", checker.Options{IgnoreColumns: []string{"id", "v", "seen"}})
 	})
 
+	It("can have its options checked before the target exists", func() {
+		s.target.Exec("DROP TABLE t")
+		check := func(options checker.Options) error { return checker.Check(context.Background(), s.job, options) }
+		Expect(check(checker.Options{Where: "id>1", IgnoreColumns: []string{"seen"}})).To(Succeed())
+		Expect(check(checker.Options{Where: "idd>1"})).To(MatchError(ContainSubstring("idd")))
+		Expect(check(checker.Options{IgnoreColumns: []string{"sen"}})).To(MatchError(ContainSubstring("sen")))
+		s.upsert("v")
+		Expect(check(checker.Options{IgnoreColumns: []string{"v"}})).To(MatchError(ContainSubstring("upsert key")))
+	})
+
 	It("records both servers, and the tables that it did not compare", func() {
 		s.source.Exec("CREATE TABLE skipped (n INT)")
 		s.job.Flows[0].Exclude = []string{"skipped"}
@@ -152,14 +162,14 @@ var _ = Describe("a verification", func() {
 	})
 
 	It("gives way to a waiting ALTER, behind which the application would queue", func() {
-		// While the lock is held, a scan sends a packet now and then, for minutes.
+		// While the lock is held, a scan sends a packet now and then, for minutes. Naming v makes the server look at each row.
 		s.both("ALTER TABLE t ADD pad TEXT, DROP PRIMARY KEY; UPDATE t SET pad=REPEAT('p',9000), v=0")
 		s.source.Exec("SET lock_wait_timeout=10; DO GET_LOCK(DATABASE(),0)")
 		done := make(chan result.Verification, 1)
 		go func() {
 			defer GinkgoRecover()
 			defer close(done)
-			done <- s.verify(checker.Options{Where: fmt.Sprintf("SLEEP(v+0.2*(IS_USED_LOCK('%s') IS NOT NULL))=0", s.source.Name)})
+			done <- s.verify(checker.Options{Where: fmt.Sprintf("SLEEP(v+0.2*(IS_USED_LOCK(CONCAT('%s',LEFT(v,0))) IS NOT NULL))=0", s.source.Name)})
 		}()
 		Eventually(func() []string {
 			return s.source.Rows("SELECT id FROM information_schema.processlist WHERE state='User sleep' AND INSTR(info, CONCAT('`',DATABASE()))")

@@ -91,8 +91,15 @@ func namesColumn(pattern string, pair *plan.Pair, link plan.Link) bool {
 	return is(pair.Source.Name, link.Source.Name) || is(pair.Route.Target, link.Target)
 }
 
-// checkIgnored refuses a name that matches no column: it is a typo, or the wrong job.
+// checkIgnored refuses a name that matches no column: it is a typo, or the wrong job. It also refuses a key column.
 func (r *run) checkIgnored() error {
+	for _, pair := range r.plan.Pairs {
+		for _, name := range pair.Route.Key {
+			if r.ignored(pair, *pair.Link(name)) {
+				return fmt.Errorf("--ignore-columns: %s is part of the upsert key of %s", name, pair.Route.Target)
+			}
+		}
+	}
 	for _, pattern := range r.options.IgnoreColumns {
 		if !slices.ContainsFunc(r.plan.Pairs, func(pair *plan.Pair) bool {
 			return slices.ContainsFunc(pair.Columns, func(link plan.Link) bool { return namesColumn(pattern, pair, link) }) ||

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/engine/conn"
@@ -22,6 +23,26 @@ func Verify(ctx context.Context, j job.Job, options Options) (result.Verificatio
 	}
 	defer p.Close()
 	return newRun(p, options).verify(ctx)
+}
+
+// Check fails if the options do not fit the job's source tables. It reads no row, and the targets need not exist yet.
+func Check(ctx context.Context, j job.Job, options Options) error {
+	where := strings.TrimSpace(options.Where)
+	if where == "" && len(options.IgnoreColumns) == 0 {
+		return nil
+	}
+	p, err := plan.Open(ctx, j)
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	for i := 0; where != "" && i < len(p.Pairs); i++ {
+		name := p.Pairs[i].Source.Name
+		if _, err := p.Source.Records(ctx, "SELECT 1 FROM "+name.SQL()+" WHERE ("+where+"\n) LIMIT 0"); err != nil {
+			return fmt.Errorf("--where does not fit %s: %w", name, err)
+		}
+	}
+	return newRun(p, options).checkIgnored()
 }
 
 // VerifyDB is [Verify] through two pools of go-sql-driver/mysql that the caller

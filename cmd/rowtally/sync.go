@@ -73,6 +73,9 @@ so the same command resumes after a stop or a crash.`,
 // syncAndVerify keeps the sync running while the checker reads. Only then can
 // the checker hold it at one position, and be exact while the source is written.
 func (a *app) syncAndVerify(ctx context.Context, j job.Job, watch *watcher, check checker.Options) error {
+	if err := checker.Check(ctx, j, check); err != nil {
+		return err
+	}
 	follows := slices.ContainsFunc(j.Flows, func(f job.Flow) bool { return f.Snapshot.Mode.Follows() })
 	options := engine.Options{Once: !follows, Log: a.log, Observe: watch.observe}
 	if !follows {

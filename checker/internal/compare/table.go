@@ -213,7 +213,7 @@ func (t *Table) declareKey() error {
 			t.Unreadable, t.Key = fmt.Sprintf("the target lacks %s, which is part of the upsert key", name), nil
 			return nil
 		case at < 0:
-			return fmt.Errorf("%s: column %s is part of the upsert key, and cannot be ignored", t.Name(), name)
+			return fmt.Errorf("%s: column %s is part of the upsert key, and so must be compared", t.Name(), name)
 		}
 		t.Key = append(t.Key, at)
 		if column := t.Columns[at]; column.Collated() {
