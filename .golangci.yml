@@ -23,7 +23,7 @@ linters:
     depguard:
       rules:
         no-test-frameworks:
-          files: ["**/engine/**", "**/checker/**", "**/reports/**", "!$test"]
+          files: ["${base-path}/engine/**", "${base-path}/checker/**", "${base-path}/reports/**", "!$test"]
           deny:
             - pkg: github.com/testcontainers
               desc: only scenarios may start servers
@@ -32,7 +32,7 @@ linters:
             - pkg: github.com/rowtally/rowtally/scenarios/servers
               desc: it pulls in testcontainers
         independent-checker:
-          files: ["**/checker/**", "!$test"]
+          files: ["${base-path}/checker/**", "!$test"]
           deny:
             - pkg: github.com/rowtally/rowtally/engine$
               desc: the checker imports only the engine's leaves
