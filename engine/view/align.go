@@ -72,7 +72,7 @@ func follower(ctx context.Context, store *progress.Store, pairs []*plan.Pair, li
 	var run int64
 	for _, pair := range pairs {
 		found := progress.Find(stored, pair.Source.Name, pair.Route.Target)
-		if found == nil || !found.Running || found.Phase != status.Following || !(limit.IsZero() || limit.Covers(found.Position)) {
+		if found == nil || !found.Running || found.Phase != status.Following || (!limit.IsZero() && !limit.Covers(found.Position)) {
 			return 0, fmt.Errorf("%s: %w", pair, ErrNotFollowed)
 		}
 		run = found.Run

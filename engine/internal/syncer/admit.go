@@ -66,7 +66,7 @@ func (t *table) copies() bool { return t.saved || t.route.Snapshot.Mode.Copies()
 // claimRows decides what becomes of rows in the targets that no progress accounts for.
 func (a *attempt) claimRows(ctx context.Context, pending []*table) error {
 	var names []schema.Name
-	pending = where(pending, func(t *table) bool { return t.plan.Target != nil && !t.Replace && !(t.Kept && t.Definition == nil) })
+	pending = where(pending, func(t *table) bool { return t.plan.Target != nil && !t.Replace && (!t.Kept || t.Definition != nil) })
 	for _, t := range pending {
 		names = append(names, t.Target)
 	}

@@ -59,7 +59,7 @@ func (a *attempt) addParts(ctx context.Context, session *conn.Session, t *table,
 		var clauses []string
 		for _, clause := range t.Deferred {
 			// InnoDB builds one full-text index at a time.
-			if part := ddl.PartOf(clause); due(part) && !part.In(t.plan.Target) && !(part.Fulltext && len(clauses) > 0) {
+			if part := ddl.PartOf(clause); due(part) && !part.In(t.plan.Target) && (!part.Fulltext || len(clauses) == 0) {
 				if clauses = append(clauses, clause); part.Fulltext {
 					break
 				}

@@ -26,7 +26,7 @@ func (f *follower) settings(ctx context.Context, logged binlog.Statement) (setti
 	if target.AtLeast(80000) {
 		mode |= logged.SQLMode & modeTimeTruncateFractional
 	}
-	zone, exactZone := cmp.Or(logged.TimeZone, "+00:00"), true
+	zone := cmp.Or(logged.TimeZone, "+00:00")
 	if zone == "SYSTEM" {
 		exactZone = source.Variables["system_time_zone"] == target.Variables["system_time_zone"]
 	} else {

@@ -17,6 +17,9 @@ type converter func(value []byte) ([]byte, error)
 var errRounded = errors.New("the target column would round it")
 
 func (f *Field) converter(zone *time.Location) converter {
+	if f.from == kindJSON && f.to == kindJSON {
+		return escapeJSON
+	}
 	if f.From.Type == f.To.Type || (f.from == kindInteger && f.to == kindInteger) {
 		return nil
 	}

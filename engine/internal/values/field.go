@@ -150,7 +150,8 @@ func (f *Field) AppendCanonical(to, value []byte) []byte {
 	switch {
 	case value == nil:
 	case f.to == kindJSON:
-		value = appendCanonicalJSON(nil, value)
+		value, _ = escapeJSON(value)
+		value = canonicalJSON(value)
 	case f.to == kindDecimal || f.to == kindDate || f.to == kindTime:
 		value = trimFraction(value)
 	}

@@ -132,9 +132,9 @@ func jsonString(token []byte) []byte {
 	return []byte(text)
 }
 
-// appendCanonicalJSON writes the same bytes for any two spellings of a document.
+// canonicalJSON is the same bytes for any two spellings of a document.
 // Both the server and the binlog list an object's keys in their stored order.
-func appendCanonicalJSON(to, text []byte) []byte {
+func canonicalJSON(text []byte) (to []byte) {
 	for token, rest := jsonToken(text); token != nil; token, rest = jsonToken(rest) {
 		switch {
 		case token[0] == '"':
@@ -161,4 +161,13 @@ func printJSON(text []byte) []byte {
 		}
 	}
 	return printed
+}
+
+// escapeJSON mends what 5.7 prints: it leaves the last control character as it is, and then cannot read it.
+func escapeJSON(text []byte) ([]byte, error) {
+	const unitSeparator = 0x1f
+	if bytes.IndexByte(text, unitSeparator) < 0 {
+		return text, nil
+	}
+	return bytes.ReplaceAll(text, []byte{unitSeparator}, []byte(`\u001f`)), nil
 }

@@ -2,6 +2,7 @@ package values
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 )
 
@@ -24,7 +25,7 @@ func parseDecimal(text []byte) (decimal, bool) {
 		text, d.exponent = text[:at], int(exponent)
 	}
 	whole, fraction, _ := bytes.Cut(text, []byte("."))
-	digits := append(whole[:len(whole):len(whole)], fraction...)
+	digits := slices.Concat(whole, fraction)
 	if len(digits) == 0 || bytes.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' }) {
 		return d, false
 	}

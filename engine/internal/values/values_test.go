@@ -76,12 +76,12 @@ var _ = Describe("JSON", func() {
 		rapid.Check(GinkgoT(), func(t *rapid.T) {
 			document := rapid.MapOf(rapid.String(), rapid.SliceOf(rapid.String())).Draw(t, "document")
 			compact, _ := json.Marshal(document)
-			Expect(appendCanonicalJSON(nil, printJSON(compact))).To(Equal(appendCanonicalJSON(nil, compact)))
+			Expect(canonicalJSON(printJSON(compact))).To(Equal(canonicalJSON(compact)))
 			document["<"] = append(document["<"], "")
 			other, _ := json.Marshal(document)
-			Expect(appendCanonicalJSON(nil, other)).NotTo(Equal(appendCanonicalJSON(nil, compact)))
+			Expect(canonicalJSON(other)).NotTo(Equal(canonicalJSON(compact)))
 		})
-		Expect(appendCanonicalJSON(nil, []byte(`[1.0, 1e2, 0.50]`))).To(Equal(appendCanonicalJSON(nil, []byte(`[1,100,5e-1]`))))
+		Expect(canonicalJSON([]byte(`[1.0, 1e2, 0.50]`))).To(Equal(canonicalJSON([]byte(`[1,100,5e-1]`))))
 	})
 })
 
