@@ -24,7 +24,7 @@ func (s *survey) checkHidden(ctx context.Context) error {
 }
 
 func (s *survey) census(group []*plan.Pair) census.Census {
-	return census.Census{Source: s.Source, Target: s.Target, Pairs: group, Pace: s.pace}
+	return census.Census{Source: s.Source, Target: s.Target, Pairs: group, Pace: s.limits.Wait}
 }
 
 func (s *survey) adviseKey(ctx context.Context, group []*plan.Pair) error {

@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rowtally/rowtally/checker/preflight/finding"
 	"github.com/rowtally/rowtally/checker/preflight/internal/fit"
-	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/schema"
 )
@@ -62,29 +60,6 @@ func (s *survey) measureWidths(ctx context.Context, pair *plan.Pair, narrow []na
 			fmt.Sprintf("%s, or mend the rows that this finds on the source: SELECT * FROM %s WHERE %s", widen, pair.Source.Name.SQL(), n.condition))
 	}
 	return err
-}
-
-// countWhere counts the rows that meet each condition, in one scan of a source table.
-// It gives no counts for a table that the account may not read.
-func (s *survey) countWhere(ctx context.Context, table schema.Name, conditions []string) ([]int64, error) {
-	if len(conditions) == 0 {
-		return nil, nil
-	}
-	if err := s.pace(ctx, 0); err != nil {
-		return nil, err
-	}
-	sums, counts, into := make([]string, len(conditions)), make([]int64, len(conditions)), make([]any, len(conditions))
-	for i, condition := range conditions {
-		sums[i], into[i] = "COUNT(IF("+condition+",1,NULL))", &counts[i]
-	}
-	err := s.Source.QueryRowContext(ctx, "SELECT "+strings.Join(sums, ",")+" FROM "+table.SQL()).Scan(into...)
-	switch {
-	case conn.Denied(err):
-		return nil, nil
-	case err != nil:
-		return nil, fmt.Errorf("measure the values of %s: %w", table, err)
-	}
-	return counts, nil
 }
 
 // ifCopied is the severity of a fault in the rows that the source holds now.

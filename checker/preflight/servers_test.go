@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rowtally/rowtally/checker/preflight"
+	"github.com/rowtally/rowtally/engine"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/scenarios/mysqltest"
@@ -30,6 +31,35 @@ var _ = Describe("Preflight of a source without a binlog", func() {
 		s.src.Exec("CREATE TABLE t (n INT)")
 		Expect(s.found("binlog")).To(one("blocker", "log_bin is OFF"))
 		Expect(s.blockers()).To(MatchError(saying("no binlog", "--log-bin")))
+	})
+})
+
+var _ = Describe("Preflight of a source with GTIDs, that logs only some databases", Ordered, ContinueOnFailure, func() {
+	var s *setup
+	BeforeAll(func() {
+		server := mysqltest.Private("--gtid-mode=ON", "--enforce-gtid-consistency=ON", "--binlog-do-db=first", "--binlog-do-db=logged")
+		_, target := mysqltest.Databases()
+		s = between(mysqltest.NewDatabase(server), target)
+		s.src.Exec("CREATE TABLE t (n INT); CREATE DATABASE logged; USE logged; CREATE TABLE t (n INT)")
+	})
+
+	It("blocks a database that is not among them", func() {
+		Expect(s.found("binlog-filter")).To(one("blocker", "binlog-do-db is first,logged", "--binlog-do-db="+s.src.Name))
+		Expect(s.blockers()).To(MatchError(saying("leaves out the database " + s.src.Name)))
+		s.job.Source.Database = "logged"
+		Expect(s.found("binlog-filter")).To(BeEmpty())
+	})
+
+	It("blocks a purge only if it took transactions that the target lacks, as the sync does", func(ctx context.Context) {
+		const purge = "FLUSH BINARY LOGS; FLUSH BINARY LOGS; PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY"
+		s.job.Source.Database = "logged"
+		s.sync()
+		s.src.Exec(purge)
+		Expect(s.found("stored-progress")).To(BeEmpty())
+		s.src.Exec("INSERT INTO logged.t VALUES (1)", purge)
+		Expect(s.found("stored-progress")).To(one("blocker", "purged", "when_needed"))
+		_, err := engine.Run(ctx, s.job, engine.Options{Once: true})
+		Expect(err).To(MatchError(saying("purged")))
 	})
 })
 

@@ -54,6 +54,11 @@ func (s *survey) checkStored(ctx context.Context) error {
 	if err != nil {
 		return unlessDenied(err)
 	}
+	rows, err := s.Source.Records(ctx, "SELECT @@global.gtid_purged AS gtids")
+	if err != nil {
+		return err
+	}
+	purged := position.Position{GTIDs: rows[0]["gtids"]}
 	for _, pair := range s.Pairs {
 		stored := s.stored[pair]
 		if stored == nil || !stored.Positioned() || s.recopies(pair) {
@@ -66,17 +71,25 @@ func (s *survey) checkStored(ctx context.Context) error {
 				s.block(pair.Source.Name, fmt.Sprintf("the target was filled under the upsert key %s, not %s", list(stored.Key), list(pair.Route.Key)), "restore the job, or "+fix)
 			}
 		case !mode.Follows():
-		case at.Server != s.Source.Server.UUID:
-			if !s.end.Covers(at) {
-				s.block(pair.Source.Name, fmt.Sprintf("the stored progress comes from another source server (%s), and this one's GTIDs do not cover it", at.Server),
-					"name that server as the source, or "+fix)
-			}
-		case at.GTIDs == "" && mode != job.WhenNeeded &&
-			!slices.ContainsFunc(files, func(end position.Position) bool { return end.File == at.File }):
+		case at.Server != s.Source.Server.UUID && !s.end.Covers(at):
+			s.block(pair.Source.Name, fmt.Sprintf("the stored progress comes from another source server (%s), and this one's GTIDs do not cover it", at.Server),
+				"name that server as the source, or "+fix)
+		case mode != job.WhenNeeded && !s.streamsFrom(at, files, purged):
 			s.block(pair.Source.Name, fmt.Sprintf("the source has purged the binlog at the stored position %s", at), "pass --snapshot-mode when_needed, or "+fix)
 		}
 	}
 	return nil
+}
+
+// streamsFrom reports whether the source still has all that follows a position, by its file or by its GTIDs.
+func (s *survey) streamsFrom(at position.Position, files []position.Position, purged position.Position) bool {
+	hasFile := slices.ContainsFunc(files, func(end position.Position) bool {
+		return end.Server == at.Server && end.File == at.File && end.Offset >= at.Offset
+	})
+	if at.GTIDs == "" || !s.Source.Server.On("gtid_mode") {
+		return hasFile
+	}
+	return s.end.Set().Contain(at.Set()) && (hasFile || at.Set().Contain(purged.Set()))
 }
 
 // recopies reports whether the run copies the table whatever its progress.

@@ -25,9 +25,8 @@ type survey struct {
 	check    string // the one that is running
 	findings []finding.Finding
 
-	// pace is told of rows read from the source, and holds the job's limits.
-	pace func(ctx context.Context, rows int) error
-	end  position.Position // of the source's binlog
+	limits *throttle.Throttle
+	end    position.Position // of the source's binlog
 	// stored holds the pairs with progress, and lagging those whose source has been altered since.
 	stored  map[*plan.Pair]*progress.Pair
 	lagging map[*plan.Pair]bool
@@ -40,7 +39,7 @@ type survey struct {
 
 func newSurvey(p *plan.Plan) *survey {
 	return &survey{
-		Plan: p, pace: throttle.New(p.Source, p.Job.Limits, slog.Default()).Wait,
+		Plan: p, limits: throttle.New(p.Source, p.Job.Limits, slog.Default()),
 		stored: map[*plan.Pair]*progress.Pair{}, lagging: map[*plan.Pair]bool{},
 		unknownCollation: map[schema.Name]bool{}, hidden: map[*plan.Pair]int64{},
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowtally/rowtally/checker/preflight/internal/scan"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/schema"
@@ -53,6 +54,10 @@ const sampleCells = 4 << 20
 
 // Count reads every row once.
 func (c Census) Count(ctx context.Context, key Key) (Count, error) {
+	return scan.Again(ctx, func() (Count, error) { return c.count(ctx, key) })
+}
+
+func (c Census) count(ctx context.Context, key Key) (Count, error) {
 	var count Count
 	var hashes []uint64
 	err := c.scan(ctx, pass{key: key, visit: func(row []cell) {

@@ -6,10 +6,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/rowtally/rowtally/checker/preflight/internal/scan"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/schema"
@@ -58,6 +58,9 @@ func (c Census) scan(ctx context.Context, p pass) error {
 		p.scales = append(p.scales, s)
 	}
 	for _, pair := range c.Pairs {
+		if err := c.Pace(ctx, 0); err != nil {
+			return err
+		}
 		if err := c.scanTable(ctx, pair, p); err != nil {
 			return fmt.Errorf("measure a key of %s: %w", pair.Source.Name, err)
 		}
@@ -67,32 +70,24 @@ func (c Census) scan(ctx context.Context, p pass) error {
 
 func (c Census) scanTable(ctx context.Context, pair *plan.Pair, p pass) error {
 	parts := p.parts()
-	selected, values, into := make([]string, len(parts)), make([]sql.NullString, len(parts)), make([]any, len(parts))
+	selected := make([]string, len(parts))
 	for i, part := range parts {
-		selected[i], into[i] = c.expression(pair.Link(part.Column).Source, part), &values[i]
+		selected[i] = c.expression(pair.Link(part.Column).Source, part)
 	}
-	rows, err := c.Source.QueryContext(ctx, "SELECT "+strings.Join(selected, ",")+" FROM "+pair.Source.Name.SQL())
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
 	var batch []cell
 	size := 0
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
-			return err
-		}
+	err := scan.Table(ctx, c.Source, pair.Source.Name, selected, func(ctx context.Context, values []sql.NullString) error {
 		for _, value := range values {
 			batch, size = append(batch, cell{text: value.String, null: !value.Valid}), size+len(value.String)
 		}
-		if len(batch) == batchRows*len(parts) || size > batchBytes {
-			if err := c.visitBatch(ctx, p, slices.Collect(slices.Chunk(batch, len(parts)))); err != nil {
-				return err
-			}
-			batch, size = batch[:0], 0
+		if len(batch) < batchRows*len(parts) && size <= batchBytes {
+			return nil
 		}
-	}
-	if err := rows.Err(); err != nil {
+		rows := slices.Collect(slices.Chunk(batch, len(parts)))
+		batch, size = batch[:0], 0
+		return c.visitBatch(ctx, p, rows)
+	})
+	if err != nil {
 		return err
 	}
 	return c.visitBatch(ctx, p, slices.Collect(slices.Chunk(batch, len(parts))))

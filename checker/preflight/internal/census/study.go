@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rowtally/rowtally/checker/preflight/internal/scan"
 	"github.com/rowtally/rowtally/engine/schema"
 )
 
@@ -35,6 +36,10 @@ type example struct {
 // Study reads every row again, and looks at those whose keys the count found shared.
 // It picks additions from the candidates.
 func (c Census) Study(ctx context.Context, key Key, count Count, candidates []string) (Study, error) {
+	return scan.Again(ctx, func() (Study, error) { return c.study(ctx, key, count, candidates) })
+}
+
+func (c Census) study(ctx context.Context, key Key, count Count, candidates []string) (Study, error) {
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(name string) bool {
 		return !indexable(c.column(name)) || slices.ContainsFunc(key.Parts, func(p schema.IndexPart) bool { return strings.EqualFold(p.Column, name) })
 	})
@@ -64,7 +69,7 @@ func (c Census) Study(ctx context.Context, key Key, count Count, candidates []st
 	}
 	if sawAll := int64(len(keys)-len(count.shared)) == count.Surplus; !sawAll && len(picked) > 0 {
 		key.Parts = slices.Concat(key.Parts, KeyOf(study.Additions).Parts)
-		count, err = c.Count(ctx, key)
+		count, err = c.count(ctx, key)
 		study.Surplus = count.Surplus
 	}
 	return study, err
