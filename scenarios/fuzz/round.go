@@ -58,6 +58,10 @@ func (r *round) tables(seed uint64, schema *userfile.File) {
 		setup.SQL = []string{schema.Text}
 		return
 	}
+	if seed%5 == 0 && r.claims(script.Engine) { // cascades are not in the binlog, so few other pipelines follow them
+		setup.SQL = workload.Family(seed)
+		return
+	}
 	for _, table := range workload.Tables(seed) {
 		if table.Keyless && !r.claims(script.Keyless) {
 			continue

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 )
@@ -47,6 +48,20 @@ func Tables(seed uint64) []Table {
 		table("keyless", "id INT"+d.one("", ", KEY (id)")),
 		table(UpsertTable, "id INT"+d.one("", " PRIMARY KEY")+", "+UpsertKey+" "+d.one("INT", "VARCHAR(4)", "CHAR(2) CHARACTER SET latin1", "VARBINARY(3)")),
 	}
+}
+
+// Family draws the statements that create three tables tied by foreign keys, with AUTO_INCREMENT ids.
+func Family(seed uint64) []string {
+	d := newDice(seed, math.MaxUint64)
+	table := func(name string, parents ...string) string {
+		create := fmt.Sprintf("CREATE TABLE %s (id INT AUTO_INCREMENT PRIMARY KEY, c1 %s", name, d.columnType())
+		for _, parent := range parents {
+			create += fmt.Sprintf(", %s_id INT, FOREIGN KEY (%[1]s_id) REFERENCES %[1]s (id) ON DELETE %s ON UPDATE %s",
+				parent, d.one("CASCADE", "SET NULL", "RESTRICT"), d.one("CASCADE", "CASCADE", "SET NULL", "RESTRICT"))
+		}
+		return create + ")"
+	}
+	return []string{table("parent"), table("child", "parent"), table("grandchild", "child")}
 }
 
 // charsets are those that MySQL 5.7 and 8 share, but for binary and utf8mb4.
