@@ -164,14 +164,12 @@ var _ = Describe("The position", func() {
 			stopsThenRecovers(ctx, "purged or reset", "1")
 		})
 
-		It("stops at DDL that it cannot repeat", func(ctx SpecContext) {
-			if source.Rows("SELECT @@version >= '8'")[0] == "1" {
-				target.Exec("ALTER TABLE t ADD m INT INVISIBLE")
-				source.Exec("INSERT INTO t VALUES (2); ALTER TABLE t ADD m INT")
-			} else {
-				source.Exec("INSERT INTO t VALUES (2); ALTER TABLE t CHANGE t.n t.m INT")
-			}
-			stopsThenRecovers(ctx, "cannot repeat", "1", "2")
+		It("stops at DDL that a table of the user cannot repeat", func(ctx SpecContext) {
+			Expect(engine.Reset(ctx, j)).Error().NotTo(HaveOccurred())
+			target.Exec("DROP TABLE t; CREATE TABLE t (n INT, m INT)")
+			mustOnce(ctx, j)
+			source.Exec("INSERT INTO t VALUES (2); ALTER TABLE t ADD m INT DEFAULT 3")
+			stopsThenRecovers(ctx, "cannot repeat", "1|NULL", "2|NULL")
 		})
 
 		It("stops at an incident", func(ctx SpecContext) {

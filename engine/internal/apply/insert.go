@@ -184,6 +184,8 @@ func (t *Table) writeStep(s *script, rows []values.Row, warns int) step {
 // statement-based logging, the name utf8, and the optimizer's memory.
 var remarks = []string{"1287", "1592", "3719", "3778", "3170"}
 
+const noDefault = "1364"
+
 func (t *Table) judge(rows []values.Row, warnings [][][]byte, count int) error {
 	computes := len(t.written) < len(t.Pair.Target.Columns)
 	for _, warning := range warnings {
@@ -192,6 +194,8 @@ func (t *Table) judge(rows []values.Row, warnings [][][]byte, count int) error {
 		switch {
 		case slices.Contains(remarks, code), at >= 0 && t.written[at].MayWarn():
 			continue
+		case at >= 0 && code == noDefault:
+			continue // a partial image left it out, and the source filled it in alike
 		case at < 0 && computes && !t.extra && code != "1300":
 			continue // a generated column's expression warned on the source too
 		}

@@ -24,8 +24,8 @@ func (t *Table) Cascades(c binlog.Change) bool {
 	})
 }
 
-// single writes one change as one statement.
-func (t *Table) single(ctx context.Context, s *script, c binlog.Change) error {
+// single writes one change as one statement. With taken, a row to delete may be gone already.
+func (t *Table) single(ctx context.Context, s *script, c binlog.Change, taken bool) error {
 	switch {
 	case t.Progress.Tracked:
 		return t.incomplete("under an upsert key that rows may share")
@@ -35,6 +35,9 @@ func (t *Table) single(ctx context.Context, s *script, c binlog.Change) error {
 		statement, err := t.appendWhere([]byte("DELETE FROM "+t.name), c.Before)
 		if err != nil {
 			return err
+		}
+		if taken {
+			return s.add(ctx, statement, step{})
 		}
 		return s.add(ctx, statement, t.expect(step{}, []values.Row{c.Before}, func(r conn.Result) int64 { return r.Affected }))
 	case t.replaces && !c.After.Partial():

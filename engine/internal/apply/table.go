@@ -30,6 +30,8 @@ type Spec struct {
 type Cascade struct {
 	OnDelete bool
 	OnUpdate []int // source columns
+	// Deleted says that the table's own rows go with a parent's.
+	Deleted bool
 }
 
 // Table writes the rows of one pair.

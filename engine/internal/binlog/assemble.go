@@ -37,6 +37,7 @@ type assembler struct {
 	begun      bool   // the open transaction has had its BEGIN
 	savepoints map[string]int
 	lastSave   int
+	statements int // that have ended
 }
 
 // keepBody is the library's hook for rows events: rows are decoded later, if at all.
@@ -168,12 +169,14 @@ func (a *assembler) rows(event *replication.RowsEvent) error {
 	a.open.Own = a.open.Own || string(event.Table.Schema) == a.stateDB
 	for _, s := range a.subscribers[schema.Name{Database: string(event.Table.Schema), Table: string(event.Table.Table)}] {
 		if !s.after.Includes(a.open) {
-			if err := s.changes(event, body, a.open); err != nil {
+			if err := s.changes(event, body, a.statements+1, a.open); err != nil {
 				return err
 			}
 		}
 	}
-	event.Rows = nil
+	if event.Rows = nil; event.Flags&replication.RowsEventStmtEndFlag != 0 {
+		a.statements++
+	}
 	if a.open.size < pieceSize {
 		return nil
 	}

@@ -62,6 +62,8 @@ type Change struct {
 	Before, After values.Row
 	// Cascades says that the session had its foreign-key checks on.
 	Cascades bool
+	// Statement is the same, and not 0, for the changes of one statement.
+	Statement int
 
 	// Savepoint, if not 0, makes this a step: it sets that savepoint or, with Undo, returns to it.
 	Savepoint int
@@ -129,8 +131,8 @@ func (c *Cursor) Advance(p *Piece) {
 // Reached reports whether the cursor is at or past an offset in its server's files.
 func (c *Cursor) Reached(at position.Position) bool { return c.at.Comparable(at) && c.at.Covers(at) }
 
-// File is the binlog file that the cursor is in.
-func (c *Cursor) File() string { return c.at.File }
+// Offset is where the cursor stands in its server's files. It does not bring the GTIDs up to date.
+func (c *Cursor) Offset() position.Position { return c.at }
 
 // Position is where the cursor stands.
 func (c *Cursor) Position() position.Position {

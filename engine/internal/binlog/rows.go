@@ -43,7 +43,7 @@ type undecoded struct {
 const noForeignKeyChecks = 0x02
 
 // changes decodes a rows event.
-func (s *subscriber) changes(event *replication.RowsEvent, body undecoded, to *Piece) error {
+func (s *subscriber) changes(event *replication.RowsEvent, body undecoded, statement int, to *Piece) error {
 	if event.Type() == replication.EnumRowsEventTypeUnknown {
 		return fmt.Errorf("%s has a partial JSON update, which cannot be read; set binlog_row_value_options to '' on the source, then pass --recopy %s",
 			s.Table.Name, s.Table.Name.Table)
@@ -63,7 +63,7 @@ func (s *subscriber) changes(event *replication.RowsEvent, body undecoded, to *P
 	}
 	to.size += len(body.data)
 	for i := 0; i < len(rows); i++ {
-		change := Change{Table: s.ID, Cascades: event.Flags&noForeignKeyChecks == 0}
+		change := Change{Table: s.ID, Cascades: event.Flags&noForeignKeyChecks == 0, Statement: statement}
 		switch event.Type() {
 		case replication.EnumRowsEventTypeInsert:
 			change.After = rows[i]

@@ -87,9 +87,47 @@ func ofCharset(clause sqltext.Tokens) bool {
 	return clause.Skip("DEFAULT").At(0).Is("CHARSET", "CHARACTER", "COLLATE")
 }
 
-// ColumnsOnly is the ALTER for a target whose keys are not the source's.
-func (s Statement) ColumnsOnly() Statement {
-	s.Clauses = slices.DeleteFunc(slices.Clone(s.Clauses), func(c sqltext.Tokens) bool { return !ofColumns(c) && !ofCharset(c) })
+// ofPartitions reports whether a clause of an ALTER is a partition command.
+func ofPartitions(clause sqltext.Tokens) bool {
+	return clause.At(1).Is("PARTITION", "PARTITIONING") || clause.Starts("PARTITION", "BY")
+}
+
+// ChangesColumns reports whether an ALTER changes a column, or the default of later ones.
+func (s Statement) ChangesColumns() bool {
+	return s.has(func(c sqltext.Tokens) bool { return ofColumns(c) || ofCharset(c) })
+}
+
+// DropsPrimaryKey reports whether an ALTER does so.
+func (s Statement) DropsPrimaryKey() bool {
+	return s.has(func(c sqltext.Tokens) bool {
+		return c.Starts("DROP", "PRIMARY") || (c.Starts("DROP") && c.At(1).Is("INDEX", "KEY") && strings.EqualFold(c.At(2).Value, schema.PrimaryName))
+	})
+}
+
+// UsesDatabaseDefault reports whether an ALTER asks for the database's character set, which the binlog does not name.
+func (s Statement) UsesDatabaseDefault() bool {
+	return s.has(func(c sqltext.Tokens) bool {
+		return (ofCharset(c) || c.Starts("CONVERT")) && slices.ContainsFunc(c[1:], func(t sqltext.Token) bool { return t.Is("DEFAULT") })
+	})
+}
+
+// HasForeignText reports whether an ALTER holds a string with more than ASCII in it.
+func (s Statement) HasForeignText() bool {
+	return s.has(func(c sqltext.Tokens) bool {
+		return slices.ContainsFunc(c, func(t sqltext.Token) bool { return t.Kind == sqltext.String && !sqltext.ASCII(t.Value) })
+	})
+}
+
+// Narrowed is the ALTER for a target whose keys are not the source's: what
+// lifts a foreign key, and if asked, what changes columns or lifts any other rule.
+func (s Statement) Narrowed(columns, rules bool) Statement {
+	s.Clauses = slices.DeleteFunc(slices.Clone(s.Clauses), func(c sqltext.Tokens) bool {
+		lifts := c.At(0).Is("DROP", "ALTER", "RENAME") && c.At(1).Is(keyWords...)
+		return !c.Starts("DROP", "FOREIGN") && (!rules || !lifts) && (!columns || (!ofColumns(c) && !ofCharset(c)))
+	})
+	for i, clause := range s.Clauses {
+		s.Clauses[i] = unpartitioned(clause)
+	}
 	return s
 }
 
@@ -130,16 +168,29 @@ func (p Part) In(table *schema.Table) bool {
 	})
 }
 
-// moot reports whether a rewritten clause of an ALTER drops what the table lacks.
-func moot(clause sqltext.Tokens, table *schema.Table) bool {
-	what := clause[1:]
+// fitted is a rewritten clause of an ALTER less what the table has no use for: it may lack the source's indexes and partitions.
+func (s Statement) fitted(clause sqltext.Tokens, table *schema.Table) sqltext.Tokens {
+	what := clause[1:].Skip("UNIQUE")
+	index := Part{Name: what.At(1).Value}
+	moot := false
 	switch {
+	case !partitioned(table) && ofPartitions(clause) && !clause.Starts("PARTITION", "BY"):
+		moot = true
 	case clause.Starts("DROP", "PRIMARY"):
-		return !Part{Name: schema.PrimaryName}.In(table)
-	case clause.Starts("DROP", "FOREIGN", "KEY"), clause.Starts("DROP", "CHECK"):
-		return !Part{Name: clause[len(clause)-1].Value, Constraint: true}.In(table)
-	case clause.Starts("DROP") && what.At(0).Is("INDEX", "KEY"):
-		return !Part{Name: what.At(1).Value}.In(table)
+		moot = !Part{Name: schema.PrimaryName}.In(table)
+	case clause.Starts("DROP", "FOREIGN", "KEY"), clause.At(0).Is("DROP", "ALTER") && what.Starts("CHECK"):
+		moot = !Part{Name: clause.At(constraintAt(clause)).Value, Constraint: true}.In(table)
+	case clause.At(0).Is("DROP", "ALTER", "RENAME") && what.At(0).Is("INDEX", "KEY"):
+		moot = !index.In(table)
+	case clause.Starts("ADD") && what.At(0).Is("INDEX", "KEY"):
+		moot = index.In(table) && !s.has(func(c sqltext.Tokens) bool { return c.At(0).Is("DROP", "RENAME") })
 	}
-	return false
+	if moot {
+		return nil
+	}
+	return clause
+}
+
+func partitioned(table *schema.Table) bool {
+	return sqltext.Scan(table.Create, sqltext.Dialect{}).Find("PARTITION", "BY") >= 0
 }

@@ -76,19 +76,21 @@ func lastNeeded(table *schema.Table, clauses []sqltext.Tokens) int {
 
 // portable makes the options those of an InnoDB table in the server's own data folder.
 func portable(options sqltext.Tokens) sqltext.Tokens {
+	if options.Skip("ADD").At(0).Is(keyWords...) || options.At(0).Is("DROP", "RENAME", "ORDER", "ALTER", "TRUNCATE") {
+		return options // these hold names, not options
+	}
 	var kept sqltext.Tokens
-	for i := 0; i < len(options); i++ {
-		switch rest := options[i:]; {
-		case rest.Starts("ENGINE", "="):
-			kept, i = append(kept, sqltext.SQL("ENGINE=InnoDB")), i+2
-		case rest.At(0).Is("DATA", "INDEX") && rest.At(1).Is("DIRECTORY"):
-			i += 3
-		case rest.Starts("ROW_FORMAT", "=", "FIXED"), rest.Starts("TABLESPACE", "="):
-			i += 2
-		case rest.Starts("TABLESPACE"):
-			i++
+	for len(options) > 0 {
+		switch value := options[1:].Skip("DIRECTORY").Skip("="); {
+		case options.Starts("ENGINE"):
+			kept, options = append(kept, sqltext.SQL("ENGINE=InnoDB")), value.From(1)
+		case options.At(1).Is("DIRECTORY"), options.Starts("TABLESPACE"), options.Starts("ROW_FORMAT") && value.Starts("FIXED"):
+			options = value.From(1)
+		case options.Starts("BY"): // the columns of a partitioning may have any name
+			before, columns, after := options.Group()
+			kept, options = append(kept, options[:min(len(options), len(before)+len(columns)+2)]...), after
 		default:
-			kept = append(kept, rest[0])
+			kept, options = append(kept, options[0]), options[1:]
 		}
 	}
 	return kept

@@ -54,6 +54,8 @@ var _ = DescribeTable("An ALTER is aimed at the target alone",
 	Entry(nil, "ADD CONSTRAINT up FOREIGN KEY (x) REFERENCES b (id), LOCK=NONE", "ADD CONSTRAINT `up_a2` FOREIGN KEY (x) REFERENCES `d`.`b2` (id)"),
 	Entry(nil, "ADD FOREIGN KEY (x) REFERENCES outside (id), DROP FOREIGN KEY a_ibfk_1", "DROP FOREIGN KEY `a2_ibfk_1`"),
 	Entry(nil, "ADD (rank INT CHECK (rank > 0), y TEXT CHARSET utf8mb4)", "ADD `rank` INT, ADD y TEXT CHARSET utf8mb4 COLLATE utf8mb4_general_ci"),
+	Entry(nil, "ENGINE MyISAM DATA DIRECTORY = '/x', ADD engine INT", "ENGINE=InnoDB, ADD engine INT"),
+	Entry(nil, "ALGORITHM=INPLACE, DROP PARTITION engine, algorithm", "DROP PARTITION engine, algorithm"),
 	Entry(nil, "CHARSET=utf8mb4, COLLATE=utf8mb4_bin", "CHARSET=utf8mb4, COLLATE=utf8mb4_bin"),
 )
 
@@ -69,7 +71,7 @@ func FuzzStatement(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, ansi bool) {
 		dialect := sqltext.Dialect{ANSIQuotes: ansi, NoBackslashEscapes: ansi}
 		s := Parse(text, "d", dialect)
-		_, _, _ = s.Displaced(), s.RenamedColumns(), s.ColumnsOnly()
+		_, _, _ = s.Displaced(), s.RenamedColumns(), s.Narrowed(true, true)
 		if s.Kind != Alter || s.BringsRows() {
 			return
 		}

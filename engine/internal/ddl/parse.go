@@ -119,7 +119,8 @@ func parseTableStatement(ts sqltext.Tokens, database string) (s Statement) {
 
 // addClauses leaves out how the source ran the change, which another server may be unable to do alike.
 func (s *Statement) addClauses(ts sqltext.Tokens, database string) {
-	for _, clause := range ts.Split() {
+	for ; len(ts) > 0; ts = ts.From(len(nextClause(ts)) + 1) {
+		clause := nextClause(ts)
 		switch columns := clause.Skip("ADD").Skip("COLUMN"); {
 		case len(clause) == 0, clause.At(0).Is("ALGORITHM", "LOCK") && len(clause) <= 3:
 		case clause.Starts("ADD") && columns.Starts("("):
@@ -142,6 +143,14 @@ func (s *Statement) addClauses(ts sqltext.Tokens, database string) {
 			s.Clauses = append(s.Clauses, clause)
 		}
 	}
+}
+
+// nextClause cuts at the next comma, except in a partition command: its list of names runs to the end.
+func nextClause(ts sqltext.Tokens) sqltext.Tokens {
+	if end := ts.Find(","); end >= 0 && !ofPartitions(ts) {
+		return ts[:end:end]
+	}
+	return ts
 }
 
 // parseWrite keeps only the names that stand where a written table can.

@@ -64,7 +64,7 @@ func identifier(name string) sqltext.Token {
 }
 
 func unpartitioned(options sqltext.Tokens) sqltext.Tokens {
-	if at := options.Find("PARTITION", "BY"); at >= 0 {
+	if at := max(options.Find("PARTITION", "BY"), options.Find("REMOVE", "PARTITIONING")); at >= 0 {
 		return options[:at]
 	}
 	return options
@@ -72,6 +72,7 @@ func unpartitioned(options sqltext.Tokens) sqltext.Tokens {
 
 // keyed gives the definition an index on the upsert key, a unique one if the key fits into it whole.
 func keyed(d definition, pair *plan.Pair, shared bool) definition {
+	d.options = unpartitioned(d.options) // every unique key would have to hold the partitioning's columns
 	primary, indexed := false, false
 	for i, clause := range d.clauses {
 		if !clause.At(0).Is("PRIMARY", "UNIQUE") {
@@ -100,7 +101,7 @@ func keyed(d definition, pair *plan.Pair, shared bool) definition {
 	case whole:
 		kind = "UNIQUE KEY"
 	}
-	return definition{append(d.clauses, sqltext.Tokens{sqltext.SQL(kind + " (" + strings.Join(parts, ",") + ")")}), unpartitioned(d.options)}
+	return definition{append(d.clauses, sqltext.Tokens{sqltext.SQL(kind + " (" + strings.Join(parts, ",") + ")")}), d.options}
 }
 
 // keyParts spells the key's columns for an index; whole is false if InnoDB can index only part of them.

@@ -37,7 +37,13 @@ func (r Rewriter) Alter(s Statement, table *schema.Table) string {
 		if !collated || !ofCharset(clause) {
 			clause = r.pinCollation(clause)
 		}
-		if clause = r.clause(clause); len(clause) > 0 && (table == nil || !moot(clause, table)) {
+		if !ofColumns(clause) {
+			clause = portable(clause)
+		}
+		if clause = r.clause(clause); len(clause) > 0 && table != nil {
+			clause = s.fitted(clause, table)
+		}
+		if len(clause) > 0 {
 			clauses = append(clauses, clause.String())
 		}
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/rowtally/rowtally/engine/schema"
 )
 
+// ScratchLock names the lock that a session holds from [NewScratch] to [Scratch.Drop].
+const ScratchLock = "rowtally.scratch"
+
 // Scratch is an empty table on the target server that stands for a source table.
 type Scratch struct {
 	Name     schema.Name
@@ -27,7 +30,7 @@ func NewScratch(ctx context.Context, target *conn.DB, session *conn.Session, nam
 	s := &Scratch{Name: name, target: target, session: session}
 	s.rewriter = like
 	s.rewriter.From, s.rewriter.To, s.rewriter.Parent, s.rewriter.KeepNames = source.Name, name, s.standIn, true
-	err := session.Exec(ctx, "DO GET_LOCK('rowtally.scratch',3600); DROP TABLE IF EXISTS "+name.SQL()+
+	err := session.Exec(ctx, "DO GET_LOCK('"+ScratchLock+"',3600); DROP TABLE IF EXISTS "+name.SQL()+
 		"; CREATE TABLE "+name.SQL()+s.rewriter.Create(source, Later{}).Body)
 	if err != nil {
 		return nil, fmt.Errorf("build a scratch copy of %s: %w", source.Name, err)
@@ -82,5 +85,5 @@ func (s *Scratch) Definition(ctx context.Context) (*schema.Table, error) {
 
 // Drop removes the table, which commits the session's transaction.
 func (s *Scratch) Drop(ctx context.Context) error {
-	return s.session.Exec(ctx, "DROP TABLE "+s.Name.SQL()+"; DO RELEASE_LOCK('rowtally.scratch')")
+	return s.session.Exec(ctx, "DROP TABLE "+s.Name.SQL()+"; DO RELEASE_LOCK('"+ScratchLock+"')")
 }

@@ -127,3 +127,8 @@ func quoted(text string, kind Kind, backslashes bool) Token {
 	}
 	return Token{Kind: Broken, Text: text}
 }
+
+// ASCII reports whether the text reads the same in every character set that a client can use.
+func ASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= 0x80 })
+}

@@ -48,7 +48,13 @@ func (a *attempt) refresh(ctx context.Context) error {
 func (a *attempt) checkBlockers(ctx context.Context) error {
 	checked := *a.plan
 	for _, t := range a.tables.where(func(t *table) bool { return t.plan != nil }) {
-		pair := *t.plan
+		pair, source := *t.plan, *t.plan.Source
+		// A selected parent that does not exist, as while a dump is loaded, cascades nothing.
+		source.ForeignKeys = slices.DeleteFunc(slices.Clone(source.ForeignKeys), func(key schema.ForeignKey) bool {
+			planned := slices.ContainsFunc(a.tables.bySource[key.Parent], func(parent *table) bool { return parent.plan != nil })
+			return !planned && len(a.plan.Routes(key.Parent)) > 0
+		})
+		pair.Source = &source
 		if len(t.Deferred) > 0 || (t.Phase == status.Pending && a.rebuilds(t)) {
 			pair.Target = nil // the table is not yet what it will be
 		}

@@ -175,8 +175,9 @@ func (a *attempt) countHidden(ctx context.Context) {
 		return
 	}
 	for _, t := range slices.DeleteFunc(slices.Clone(a.tables.all), func(t *table) bool { return !t.Tracked }) {
-		a.board.update(func() { a.board.tables[t.id].Hidden = hidden[t.id] })
-		if hidden[t.id] > 0 {
+		var told int64
+		a.board.update(func() { told, a.board.tables[t.id].Hidden = a.board.tables[t.id].Hidden, hidden[t.id] })
+		if hidden[t.id] > 0 && hidden[t.id] != told {
 			a.log.Warn("the upsert key hides source rows", "table", t.Source.String(), "hidden", hidden[t.id])
 		}
 	}

@@ -59,7 +59,7 @@ func (f *follower) applyChanges(ctx context.Context, changes []binlog.Change) er
 		err = f.applyChange(ctx, changes[i])
 	}
 	if err != nil {
-		return &binlog.EventError{At: f.stored, Cause: err}
+		return &binlog.EventError{At: f.began, Cause: err}
 	}
 	return nil
 }

@@ -5,9 +5,9 @@
 //
 // After a failure, retry.go begins a new attempt from the stored progress. An
 // attempt takes its tables (start.go, admit.go), copies those that need it in
-// rounds (round.go, target.go, finish.go), and follows the binlog (follow.go,
+// rounds (copy.go, round.go, target.go, finish.go), and follows the binlog (follow.go,
 // changes.go). Statements in the binlog are sorted out (statement.go) and
 // replayed (alter.go, rename.go, drop.go). Whatever cannot be replayed exactly
-// sends its table back to be copied. Copying and following take turns, so only
+// (exact.go) sends its table back to be copied. Copying and following take turns, so only
 // the workers of a round run at the same time.
 package syncer

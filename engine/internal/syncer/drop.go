@@ -51,8 +51,9 @@ func (f *follower) enlist(ctx context.Context, name schema.Name) error {
 		if err != nil {
 			return err
 		}
-		t.Phase, t.Replace, t.plan = status.Pending, t.Definition != nil, nil
-		f.save(t)
+		if err := f.revive(t); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -29,7 +29,8 @@ type follower struct {
 	until      position.Position
 	partial    bool // a subscribed table is partly copied
 
-	pieces  []*binlog.Piece // read, and not yet applied
+	pieces  []*binlog.Piece   // read, and not yet applied
+	began   position.Position // of the open batch
 	counts  map[*table]*count
 	moved   bool // the cursor is past the stored position,
 	foreign bool // and not just by our own writes
@@ -132,12 +133,12 @@ func (f *follower) step(ctx context.Context) (err error) {
 	if !stopped {
 		allowed = len(f.pieces)
 	}
-	file := f.cursor.File()
+	f.began = f.cursor.Offset()
 	wrote, lag, err := f.applyPieces(ctx, allowed)
 	if err != nil {
 		return err
 	}
-	due := gate.Wanted != f.wanted || (gate.Held && f.cursor.Reached(gate.Limit)) || file != f.cursor.File() ||
+	due := gate.Wanted != f.wanted || (gate.Held && f.cursor.Reached(gate.Limit)) || f.began.File != f.cursor.Offset().File ||
 		(f.foreign && time.Since(f.savedAt) > checkpointInterval)
 	if wrote || (f.moved && due) {
 		f.wanted = gate.Wanted
@@ -232,7 +233,7 @@ func (f *follower) applyAlone(ctx context.Context, actions []action) (*binlog.Pi
 // commit ends the open transaction with the cursor's position.
 func (f *follower) commit(ctx context.Context, lag time.Duration) error {
 	if err := f.batch.Flush(ctx); err != nil {
-		return &binlog.EventError{At: f.stored, Cause: err}
+		return &binlog.EventError{At: f.began, Cause: err}
 	}
 	at := f.cursor.Position()
 	f.owed = append(f.owed, f.run.Advance(at, lag))

@@ -67,7 +67,7 @@ func (a *attempt) parkFinished() {
 func (a *attempt) restartIfAsked(t *table, exists bool) error {
 	switch {
 	case t.Phase == status.Gone && exists:
-		t.Phase, t.Replace = status.Pending, t.Definition != nil
+		return a.revive(t)
 	case t.Phase == status.Gone || !exists:
 	case !a.started && a.job.Recopies(t.Source):
 		return a.recopy(t, "--recopy names it")

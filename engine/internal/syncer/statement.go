@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/internal/binlog"
@@ -32,6 +31,8 @@ type change struct {
 	ddl.Statement
 	logged binlog.Statement
 	piece  *binlog.Piece
+	// transcoded says that the client used another character set, so its strings have lost their bytes.
+	transcoded bool
 }
 
 // inspect returns what to do about a piece's statements, or why the run must stop at them. It changes nothing.
@@ -59,7 +60,7 @@ func (f *follower) inspect(ctx context.Context, piece *binlog.Piece) ([]action, 
 
 func (f *follower) read(ctx context.Context, logged binlog.Statement) (change, error) {
 	text, source := logged.Text, f.plan.Source
-	if logged.Collation != 0 && strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if logged.Collation != 0 && !sqltext.ASCII(text) {
 		charset, err := f.lookUp(ctx, fmt.Sprintf("SELECT character_set_name AS found FROM information_schema.collations WHERE id=%d", logged.Collation))
 		if err != nil {
 			return change{}, err
@@ -84,7 +85,7 @@ func (f *follower) read(ctx context.Context, logged binlog.Statement) (change, e
 			s.Tables = append(s.Tables, t.Source)
 		}
 	}
-	return change{Statement: s, logged: logged}, nil
+	return change{Statement: s, logged: logged, transcoded: text != logged.Text}, nil
 }
 
 // lookUp asks the source a question once. The answer is the column "found" of the first row.
@@ -196,7 +197,7 @@ func (f *follower) historic(t *table, c change) bool {
 // checkHistory stops where rows have been read under a definition that they were not written under.
 func checkHistory(c change, past []*table) error {
 	for _, t := range past {
-		if c.Kind == ddl.Rename || c.BringsRows() || c.RemovesRows() || (len(c.ColumnsOnly().Clauses) > 0 && (t.Rows > 0 || t.applied)) {
+		if c.Kind == ddl.Rename || c.BringsRows() || c.RemovesRows() || (c.ChangesColumns() && (t.Rows > 0 || t.applied)) {
 			return fmt.Errorf("%s was changed between the start position and now, and the binlog does not hold its earlier definition; "+
 				"start after this change, or pass --recopy %s: %s", t.Source, t.Source.Table, c.excerpt())
 		}

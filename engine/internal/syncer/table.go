@@ -155,6 +155,7 @@ func (a *attempt) writerOf(t *table) (_ *apply.Table, err error) {
 }
 
 func (a *attempt) cascadeOf(t *table) (c apply.Cascade) {
+	c.Deleted = slices.ContainsFunc(t.foreignKeys(), func(key schema.ForeignKey) bool { return key.OnDelete == schema.Cascade })
 	for _, child := range a.tables.children[t.Source] {
 		for _, key := range child.foreignKeys() {
 			if key.Parent != t.Source {
@@ -194,6 +195,18 @@ func (a *attempt) recopy(t *table, why string) error {
 	for _, other := range where(others, positioned) {
 		other.Kept = other.Kept && other.Target != t.Target
 		if err := a.recopy(other, t.Source.String()+" is"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// revive makes a table that was gone a pending one. Until its copy, its cascades go unseen.
+func (a *attempt) revive(t *table) error {
+	t.Phase, t.Replace, t.plan = status.Pending, t.Definition != nil, nil
+	a.save(t)
+	for _, child := range where(a.tables.cascadingInto(t), positioned) {
+		if err := a.recopy(child, t.Source.String()+" is new"); err != nil {
 			return err
 		}
 	}

@@ -141,6 +141,10 @@ func (a *attempt) parentOf(t *table, parent schema.Name) (schema.Name, bool) {
 	if routes := a.plan.Routes(parent); len(routes) > 0 && routes[0].Target != parent {
 		return routes[0].Target, true
 	}
+	// A cascade is written with foreign-key checks on, and the target need not have this parent's rows.
+	if len(a.tables.cascadingInto(t)) > 0 || slices.ContainsFunc(t.foreignKeys(), schema.ForeignKey.Cascades) {
+		return parent, false
+	}
 	own := parent
 	if parent.Database == t.Source.Database {
 		parent.Database = t.Target.Database

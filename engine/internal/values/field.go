@@ -22,6 +22,7 @@ type Field struct {
 	Name     string // the target column, quoted
 
 	from, to kind
+	counter  bool
 	convert  converter // nil when a value needs no look
 	// charset is that of a fitted value, if the server must convert it to the column's.
 	charset string
@@ -30,7 +31,7 @@ type Field struct {
 
 // NewField ties a source column to a target column. A TIMESTAMP and a DATETIME meet in this zone.
 func NewField(at int, from, to schema.Column, zone *time.Location) *Field {
-	f := &Field{At: at, From: from, To: to, Name: conn.Quote(to.Name), from: kindOf(from), to: kindOf(to)}
+	f := &Field{At: at, From: from, To: to, Name: conn.Quote(to.Name), from: kindOf(from), to: kindOf(to), counter: to.AutoIncrement()}
 	f.convert = f.converter(zone)
 	if f.to == kindFloat && from.Type == to.Type && strings.Contains(to.Type, "(") {
 		f.limit = math.Pow10(to.Precision-to.Scale) - 1/math.Pow10(to.Scale)

@@ -17,8 +17,14 @@ func (f *Field) LoadThrough(variable string) string {
 	return ""
 }
 
-// Loads reports whether a fitted value survives LOAD DATA.
-func (f *Field) Loads(value []byte) bool { return f.to != kindJSON || plainJSON(value) }
+// Loads reports whether a fitted value survives LOAD DATA. With a SET clause,
+// that takes the next number for an AUTO_INCREMENT zero, whatever the SQL mode.
+func (f *Field) Loads(value []byte) bool {
+	if f.counter {
+		return len(value) == 0 || (value[0] != '0' && string(value) != "-0e+00")
+	}
+	return f.to != kindJSON || plainJSON(value)
+}
 
 var loadEscapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n'}
 
