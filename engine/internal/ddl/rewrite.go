@@ -158,6 +158,8 @@ func (r Rewriter) respell(clause sqltext.Tokens) sqltext.Tokens {
 		lower := strings.ToLower(token.Value)
 		collation := clause.At(i-1).Is("COLLATE") || (clause.At(i-1).Is("=") && clause.At(i-2).Is("COLLATE"))
 		switch {
+		case r.ToRelease < release8 && i > 0 && token.Is("geomcollection"):
+			clause[i].Text = "geometrycollection"
 		case r.ToRelease >= release8 || !collation:
 		case strings.HasPrefix(lower, "utf8mb3_"):
 			clause[i].Text = strings.Replace(lower, "utf8mb3", "utf8", 1)
