@@ -64,7 +64,7 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 		runner := flawed("drops deletes")
 		runner.Pipeline.Lacks = append(runner.Pipeline.Lacks, script.Restarts)
 		schema := userfile.File{Text: "CREATE TABLE t (id INT PRIMARY KEY, n INT)"}
-		ended, err := fuzz.Run(ctx, runner, fuzz.Options{Seed: 3, Schema: &schema, Dir: GinkgoT().TempDir()})
+		ended, err := fuzz.Run(ctx, runner, fuzz.Options{Seed: 3, Schema: &schema, ShrinkTime: 5 * time.Minute, Dir: GinkgoT().TempDir()})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(ended.Verdict).To(Equal(outcome.Failed), report(ended))
 		Expect(ended.Fuzz.Statements).To(BeNumerically("<=", 8))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/scenarios/internal/play"
 	"github.com/rowtally/rowtally/scenarios/internal/workload"
 	"github.com/rowtally/rowtally/scenarios/outcome"
@@ -52,6 +53,7 @@ func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat [
 	// A race may need the concurrent writers; then the round's own steps are shrunk.
 	if s.try(calm) || s.try(spelledOut) {
 		s.keepOneTable(failed.Failure)
+		s.dropTables()
 	}
 	s.shrinkSteps()
 	return s.best
@@ -65,6 +67,12 @@ func (s *shrinker) try(candidate script.Scenario) bool {
 	}
 	s.best = candidate
 	return true
+}
+
+func (s *shrinker) trySteps(steps []script.Step) bool {
+	candidate := s.best
+	candidate.Steps = steps
+	return s.try(candidate)
 }
 
 var (
@@ -84,20 +92,38 @@ func (s *shrinker) keepOneTable(failure *outcome.Failure) {
 		candidate.Job = slices.DeleteFunc(slices.Clone(candidate.Job), func(flag string) bool {
 			return strings.HasPrefix(flag, "--upsert-key=") && !strings.HasPrefix(flag, "--upsert-key="+match[1]+"=")
 		})
-		candidate.Steps = nil
-		for _, step := range s.best.Steps {
-			step.SQL = slices.DeleteFunc(slices.Clone(step.SQL), func(statement string) bool {
-				first := namesTable.FindString(statement)
-				return first != "" && first != "`"+match[1]+"`"
-			})
-			if step.Kind != script.OnSource || slices.ContainsFunc(step.SQL, namesTable.MatchString) {
-				candidate.Steps = append(candidate.Steps, step)
-			}
-		}
+		candidate.Steps = onlyWriting(candidate.Steps, []string{conn.Quote(match[1])})
 		if s.try(candidate) {
 			return
 		}
 	}
+}
+
+// dropTables removes all the changes of a table at once, which suits a user's schema of many.
+func (s *shrinker) dropTables() {
+	var tables []string
+	for _, step := range s.best.Steps {
+		for _, statement := range step.SQL {
+			if table := namesTable.FindString(statement); table != "" && !slices.Contains(tables, table) {
+				tables = append(tables, table)
+			}
+		}
+	}
+	minimize(tables, func(rest []string) bool { return s.trySteps(onlyWriting(s.best.Steps, rest)) })
+}
+
+// onlyWriting keeps the statements on these quoted tables, and the steps that are not SQL.
+func onlyWriting(steps []script.Step, tables []string) (kept []script.Step) {
+	for _, step := range steps {
+		step.SQL = slices.DeleteFunc(slices.Clone(step.SQL), func(statement string) bool {
+			first := namesTable.FindString(statement)
+			return first != "" && !slices.Contains(tables, first)
+		})
+		if step.Kind != script.OnSource || slices.ContainsFunc(step.SQL, namesTable.MatchString) {
+			kept = append(kept, step)
+		}
+	}
+	return kept
 }
 
 // suspects reports whether the failure names the table, or none.
@@ -113,17 +139,13 @@ func suspects(failure *outcome.Failure, table string) bool {
 func (s *shrinker) shrinkSteps() {
 	for before := -1; before != len(s.best.Steps)+statements(s.best); {
 		before = len(s.best.Steps) + statements(s.best)
-		minimize(s.best.Steps, func(steps []script.Step) bool {
-			candidate := s.best
-			candidate.Steps = steps
-			return s.try(candidate)
-		})
+		steps, check := s.best.Steps[:len(s.best.Steps)-1], s.best.Steps[len(s.best.Steps)-1:]
+		minimize(steps, func(rest []script.Step) bool { return s.trySteps(slices.Concat(rest, check)) })
 		for i, step := range s.best.Steps {
 			minimize(step.SQL, func(statements []string) bool {
-				candidate := s.best
-				candidate.Steps = slices.Clone(candidate.Steps)
-				candidate.Steps[i].SQL = statements
-				return s.try(candidate)
+				steps := slices.Clone(s.best.Steps)
+				steps[i].SQL = statements
+				return s.trySteps(steps)
 			})
 		}
 	}
