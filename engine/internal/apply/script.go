@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/go-mysql-org/go-mysql/mysql"
+
 	"github.com/rowtally/rowtally/engine/conn"
 )
 
@@ -68,7 +70,7 @@ func (s *script) flush(ctx context.Context) error {
 		}
 		if len(results) < need {
 			if st.explain != nil && conn.Code(failure) != 0 && !conn.Transient(failure) {
-				return st.explain(ctx, failure)
+				return explainReference(st.explain(ctx, failure))
 			}
 			break
 		}
@@ -79,7 +81,15 @@ func (s *script) flush(ctx context.Context) error {
 		}
 		results = results[need:]
 	}
-	return failure
+	return explainReference(failure)
+}
+
+// explainReference adds the way forward to the error of a foreign key, which is checked only during a cascade.
+func explainReference(err error) error {
+	if conn.Is(err, mysql.ER_ROW_IS_REFERENCED_2, mysql.ER_NO_REFERENCED_ROW_2) {
+		return fmt.Errorf("%w; a cascade is held up by a foreign key of the target whose other table is not in step; sync that table too, or drop the key", err)
+	}
+	return err
 }
 
 // stream runs a query after the statements so far.

@@ -62,7 +62,8 @@ func (t *Table) insertSingle(ctx context.Context, s *script, row values.Row) err
 	}
 	for _, field := range t.written {
 		from, to := field.From.Default, field.To.Default
-		sameDefault := (from == nil) == (to == nil) && (from == nil || *from == *to) && !field.From.Generated()
+		// Releases print one default in different ways, so a table that the sync created is trusted.
+		sameDefault := (t.Progress.Created || (from == nil) == (to == nil) && (from == nil || *from == *to)) && !field.From.Generated()
 		if values.IsAbsent(row[field.At]) && !sameDefault {
 			return t.incomplete("while column " + field.To.Name + " has another default on the target")
 		}

@@ -63,10 +63,6 @@ func (r Rewriter) clause(clause sqltext.Tokens) sqltext.Tokens {
 		_, _, after := clause[at:].Group()
 		clause = append(clause[:at], after...)
 	}
-	if at := clause.Find("FOREIGN", "KEY"); at >= 0 && r.FromRelease < releaseChecks && clause.Starts("ADD", "FOREIGN") && clause.At(at+2).IsName() {
-		// Such a server names the constraint after the index.
-		clause = slices.Insert(clause, at, sqltext.SQL("CONSTRAINT"), clause[at+2])
-	}
 	if at := clause.Find("REFERENCES"); at >= 0 {
 		parent, rest := name(clause[at+1:], r.From.Database)
 		to, ok := r.Parent(parent)

@@ -138,10 +138,10 @@ func (c *Copy) load(ctx, reading context.Context, worker Worker, next *chunk) (r
 	loader := apply.NewBatch(worker.Writer, c.Target, c.Run.Store).Loader(c.Table)
 	var refused error
 	err = worker.Reader.Stream(reading, "SELECT "+c.Table.SelectList()+c.Key.rows(source, next.Low, next.High), func(row [][]byte) error {
-		if rows++; rows%throttleRows == 1 && c.Throttle.Limited() {
-			refused = c.Throttle.Wait(reading, min(throttleRows, c.ChunkSize))
+		if every := min(throttleRows, c.ChunkSize); c.Throttle.Limited() && rows%int64(every) == 0 {
+			refused = c.Throttle.Wait(reading, every)
 		}
-		if refused == nil {
+		if rows++; refused == nil {
 			refused = loader.Add(ctx, row)
 		}
 		return refused

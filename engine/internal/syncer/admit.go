@@ -39,6 +39,9 @@ func (a *attempt) refresh(ctx context.Context) error {
 		a.save(t)
 	}
 	a.reshaped()
+	if err := a.checkParents(pending); err != nil {
+		return err
+	}
 	if err := a.checkBlockers(ctx); err != nil {
 		return err
 	}

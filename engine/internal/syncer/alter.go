@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/internal/apply"
@@ -125,6 +126,9 @@ func (f *follower) alterTarget(ctx context.Context, t *table, c change, settings
 	if t.Key != nil || t.listed() {
 		statement = statement.Narrowed(!t.listed(), t.Created)
 	}
+	if !slices.Equal(primaryKey(t.Definition), primaryKey(t.plan.Target)) {
+		statement = statement.WithoutPrimaryKey()
+	}
 	alter := f.rewriter(t).Alter(statement, t.plan.Target)
 	if alter == "" {
 		return nil
@@ -133,6 +137,13 @@ func (f *follower) alterTarget(ctx context.Context, t *table, c change, settings
 		return err
 	}
 	return refused(errors.Join(settings.Exec(ctx, f.run.Session, alter), f.run.Session.Exec(ctx, "BEGIN")), false)
+}
+
+func primaryKey(table *schema.Table) []string {
+	if len(table.Indexes) == 0 || table.Indexes[0].Name != schema.PrimaryName {
+		return nil
+	}
+	return table.Indexes[0].Columns()
 }
 
 // alterLiveRows runs the statement on the stored live rows, in the transaction that stores the new definition.

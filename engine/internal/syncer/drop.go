@@ -3,6 +3,7 @@ package syncer
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,21 +16,22 @@ import (
 // means depends on defaults and on other tables as they were at the time.
 func (f *follower) created(c change) action {
 	name := c.Tables[0]
-	// Such a table was created while no sync ran, and then joined at the end of the binlog.
-	missed := where(f.tables.bySource[name], func(t *table) bool {
-		return t.subscribed() && !f.live(t, c.piece) && !t.FullCopy && !t.Kept && t.route.Snapshot.Mode == job.SchemaOnly && f.historic(t, c)
-	})
-	if len(f.newRoutes(name)) == 0 && len(missed) == 0 {
+	if !f.appears(name, c) {
 		return nil
 	}
-	return func(ctx context.Context) error {
-		for _, t := range missed {
-			if err := f.recopy(t, "it was created while the sync was stopped"); err != nil {
-				return err
-			}
-		}
-		return f.enlist(ctx, name)
-	}
+	return func(ctx context.Context) error { return f.enlist(ctx, name, c) }
+}
+
+// appears reports whether a table that comes into being under this name needs a copy.
+func (f *follower) appears(name schema.Name, c change) bool {
+	return len(f.newRoutes(name)) > 0 || len(f.missed(name, c)) > 0
+}
+
+// missed lists the tables that came into being while no sync ran, and so joined the job empty at the end of the binlog.
+func (f *follower) missed(name schema.Name, c change) []*table {
+	return where(f.tables.bySource[name], func(t *table) bool {
+		return t.subscribed() && !f.live(t, c.piece) && !t.FullCopy && !t.Kept && t.route.Snapshot.Mode == job.SchemaOnly && f.historic(t, c)
+	})
 }
 
 // newRoutes lists the routes of a source table that have no table yet, or one that is gone.
@@ -45,7 +47,12 @@ func (f *follower) newRoutes(name schema.Name) []job.Route {
 }
 
 // enlist makes a source table that has appeared a pending one.
-func (f *follower) enlist(ctx context.Context, name schema.Name) error {
+func (f *follower) enlist(ctx context.Context, name schema.Name, c change) error {
+	for _, t := range f.missed(name, c) {
+		if err := f.recopy(t, "it appeared while the sync was stopped"); err != nil {
+			return err
+		}
+	}
 	for _, route := range f.newRoutes(name) {
 		t, err := f.tableFor(ctx, name, route)
 		if err != nil {
@@ -128,8 +135,20 @@ func (f *follower) drop(ctx context.Context, gone []*table) error {
 			}
 		}
 		f.forget(t)
+		f.remember(t)
 	}
 	return nil
+}
+
+// remember keeps a forgotten table as one that is gone, if the job would otherwise name a table that nobody knows.
+func (f *follower) remember(t *table) {
+	names := slices.Collect(maps.Keys(f.tables.bySource))
+	if len(f.tables.bySource[t.Source]) == 0 && (len(names) == 0 || f.job.CheckNames(names) != nil) {
+		gone := newTable(t.Source, t.route, f.run.ID)
+		gone.Phase, f.tables.all = status.Gone, append(f.tables.all, gone)
+		f.tables.index()
+		f.save(gone)
+	}
 }
 
 func (f *follower) forget(t *table) {

@@ -51,6 +51,8 @@ func (f *follower) whyCopy(t *table, c change, next *plan.Pair, exactZone bool) 
 			return "column " + now.Name + " has grown", nil
 		case was != nil && (was.DataType == "json") != (now.DataType == "json"), fresh && len(c.RenamedColumns()) > 0 && hasJSON:
 			return "a document's text depends on the server", nil
+		case !t.Created && was != nil && !values.Widens(*was, now) && !alike(old.Target.Column(link.Target), *was):
+			return "column " + now.Name + " has another type on the target", nil
 		case inKey && (fresh || !values.Widens(*was, now) || was.Nullable != now.Nullable || was.Collation != now.Collation || was.DataType != now.DataType && t.Tracked):
 			return "key column " + now.Name + " has changed", nil
 		case !exactZone && (now.DataType == "timestamp") != (was != nil && was.DataType == "timestamp") && (was != nil || len(displaced) > 0):
@@ -64,6 +66,10 @@ func (f *follower) whyCopy(t *table, c change, next *plan.Pair, exactZone bool) 
 		return "the target cannot show whether its columns were swapped", nil
 	}
 	return f.whyCopyForCascades(t, c, next)
+}
+
+func alike(target *schema.Column, source schema.Column) bool {
+	return target != nil && values.Widens(source, *target) && values.Widens(*target, source)
 }
 
 // whyCopyForCascades looks at the cascading foreign keys that the statement adds.

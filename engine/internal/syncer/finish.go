@@ -117,20 +117,3 @@ func (a *attempt) swap(ctx context.Context, t *table) error {
 	t.Shadow = ""
 	return a.readTarget(ctx, t)
 }
-
-// untieStale drops the foreign keys of targets that are about to be rebuilt: their stale rows must not hold up their parents.
-func (a *attempt) untieStale(ctx context.Context) error {
-	for _, t := range a.tables.where(func(t *table) bool {
-		return t.Phase == status.Pending && a.rebuilds(t) && len(t.plan.Target.ForeignKeys) > 0
-	}) {
-		var drops []string
-		for _, key := range t.plan.Target.ForeignKeys {
-			drops = append(drops, "DROP FOREIGN KEY "+conn.Quote(key.Name))
-		}
-		if err := a.run.Session.Exec(ctx, "ALTER TABLE "+t.Target.SQL()+" "+strings.Join(drops, ", ")); err != nil {
-			return fmt.Errorf("drop the foreign keys of %s: %w", t.Target, err)
-		}
-		t.plan.Target.ForeignKeys = nil
-	}
-	return nil
-}

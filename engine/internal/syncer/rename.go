@@ -36,7 +36,7 @@ func (f *follower) renamed(c change) action {
 	origin := origins(c.Tables)
 	names := slices.SortedFunc(maps.Keys(origin), schema.Name.Compare)
 	concerns := slices.ContainsFunc(names, func(name schema.Name) bool {
-		if origin[name] != (schema.Name{}) && len(f.newRoutes(name)) > 0 {
+		if origin[name] != (schema.Name{}) && f.appears(name, c) {
 			return true
 		}
 		return slices.ContainsFunc(f.tables.bySource[name], func(t *table) bool {
@@ -146,6 +146,10 @@ func (f *follower) move(ctx context.Context, moves []move) error {
 		f.tables.all, f.owed = append(f.tables.all, t), append(f.owed, f.store.SetRows(t.Pair, t.Rows))
 		f.save(t)
 	}
+	f.tables.index()
+	for _, t := range leaving {
+		f.remember(t)
+	}
 	f.afterCommit = append(f.afterCommit, func(ctx context.Context) error { return f.run.Session.Exec(ctx, "DROP TABLE IF EXISTS "+spent.SQL()) })
 	return nil
 }
@@ -184,7 +188,9 @@ func (f *follower) renameByCopy(ctx context.Context, c change, names []schema.Na
 				return err
 			}
 		}
-		selectedThere := slices.ContainsFunc(names, func(to schema.Name) bool { return origin[to] == name && len(f.plan.Routes(to)) > 0 })
+		selectedThere := slices.ContainsFunc(names, func(to schema.Name) bool {
+			return origin[to] == name && len(f.plan.Routes(to)) > 0 && !slices.ContainsFunc(f.tables.bySource[to], func(t *table) bool { return t.Kept })
+		})
 		for _, t := range f.tables.bySource[name] {
 			switch live := f.live(t, c.piece) && !f.historic(t, c); {
 			case !live && t.Phase != status.Gone:
@@ -193,10 +199,10 @@ func (f *follower) renameByCopy(ctx context.Context, c change, names []schema.Na
 					return err
 				}
 			case origin[name] != schema.Name{}:
-			case selectedThere || t.listed() || t.Definition == nil:
+			case (selectedThere && !t.Kept) || t.listed() || t.Definition == nil:
 				obsolete = append(obsolete, t)
 			case live:
-				f.log.Warn("the source table was renamed out of the job; its target stays as it is", "table", t.Source.String())
+				f.log.Warn("the source table was renamed; its old target stays as it is", "table", t.Source.String())
 				t.Phase, t.plan = status.Gone, nil
 				f.save(t)
 			}
@@ -211,7 +217,7 @@ func (f *follower) renameByCopy(ctx context.Context, c change, names []schema.Na
 	f.owed = append(owed, f.owed...)
 	for _, name := range names {
 		if origin[name] != (schema.Name{}) {
-			if err := f.enlist(ctx, name); err != nil {
+			if err := f.enlist(ctx, name, c); err != nil {
 				return err
 			}
 		}

@@ -49,6 +49,15 @@ func (a *attempt) resume(ctx context.Context, log *binlog.Log, selection *Select
 			return err
 		}
 	}
+	for _, parent := range a.tables.where(positioned) {
+		for _, child := range a.tables.cascadingInto(parent) {
+			if child.Positioned() && parent.Positioned() && !child.Position.Covers(parent.Position) {
+				if err := a.recopy(child, "it has missed cascades from "+parent.Source.String()); err != nil {
+					return err
+				}
+			}
+		}
+	}
 	return nil
 }
 

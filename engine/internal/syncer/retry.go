@@ -77,5 +77,5 @@ func (s *Sync) retry(ctx context.Context) error {
 func transient(err error) bool {
 	// After a failure to read the binlog, the next attempt finds out whether it was purged.
 	return conn.Transient(err) || errors.Is(err, view.ErrBusy) || errors.Is(err, progress.ErrFenced) || errors.Is(err, progress.ErrOwned) ||
-		conn.Is(err, mysql.ER_MASTER_FATAL_ERROR_READING_BINLOG)
+		errors.Is(err, errParentOutside) || conn.Is(err, mysql.ER_MASTER_FATAL_ERROR_READING_BINLOG)
 }

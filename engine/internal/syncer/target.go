@@ -23,7 +23,8 @@ func (a *attempt) rebuilds(t *table) bool {
 		return false
 	}
 	changed := t.Definition != nil && !slices.EqualFunc(t.Definition.Columns, t.plan.Source.Columns, func(then, now schema.Column) bool {
-		return then.Name == now.Name && then.DataType == now.DataType && then.Charset == now.Charset && then.Length == now.Length
+		return then.Name == now.Name && then.DataType == now.DataType && then.Charset == now.Charset && then.Length == now.Length &&
+			slices.Equal(then.Labels(), now.Labels())
 	})
 	return t.Created || (changed && !t.listed())
 }
@@ -142,7 +143,7 @@ func (a *attempt) parentOf(t *table, parent schema.Name) (schema.Name, bool) {
 		return routes[0].Target, true
 	}
 	// A cascade is written with foreign-key checks on, and the target need not have this parent's rows.
-	if len(a.tables.cascadingInto(t)) > 0 || slices.ContainsFunc(t.foreignKeys(), schema.ForeignKey.Cascades) {
+	if a.inCascade(t) {
 		return parent, false
 	}
 	own := parent
