@@ -105,7 +105,7 @@ func read(ctx context.Context, db *conn.DB, columns []string, table schema.Name)
 	for i, columnType := range rows.Types {
 		if columnType == "JSON" {
 			for _, row := range rows.Rows {
-				row[i].String = jsonToken.ReplaceAllStringFunc(row[i].String, plainNumber)
+				row[i].String = jsonToken.ReplaceAllStringFunc(row[i].String, plainToken)
 			}
 		}
 	}
@@ -114,11 +114,11 @@ func read(ctx context.Context, db *conn.DB, columns []string, table schema.Name)
 
 var jsonToken = regexp.MustCompile(`"(?:\\.|[^"\\])*"|-?\d[\d.eE+-]*`)
 
-// plainNumber spells a JSON number in one way, since 5.7 prints 1.0 as 1.
-func plainNumber(token string) string {
+// plainToken spells a JSON scalar in one way: 5.7 prints 1.0 as 1, and leaves U+001F unescaped.
+func plainToken(token string) string {
 	number, ok := new(big.Rat).SetString(token)
 	if !ok {
-		return token
+		return strings.ReplaceAll(token, "\x1f", `\u001f`)
 	}
 	digits, _ := number.FloatPrec()
 	return number.FloatString(digits)
