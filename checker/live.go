@@ -131,5 +131,5 @@ func (r *run) align(ctx context.Context, t *table, team []*worker) error {
 		return fmt.Errorf("read %s at one position beside the sync: %w", t.Name(), err)
 	}
 	r.unalign(t, err)
-	return view.End(ctx, slices.Concat(readers(team, diff.Source), readers(team, diff.Target))...)
+	return closeViews(ctx, team)
 }

@@ -31,6 +31,14 @@ func Repair(ctx context.Context, j job.Job, options RepairOptions) (result.Repai
 	if repair.Before, err = r.verify(ctx); err != nil {
 		return repair, err
 	}
+	for _, t := range r.mended() {
+		if err := r.checkWhere(ctx, t); err != nil {
+			return repair, err
+		}
+		if err := r.checkTriggers(t); err != nil && options.Apply {
+			return repair, err
+		}
+	}
 	repair.Verdict, repair.Warnings = repair.Before.Verdict, r.warnings(options.Apply)
 	for _, t := range r.mended() {
 		repair.Tables = append(repair.Tables, t.script.Counts)
@@ -102,6 +110,9 @@ func (r *run) warnings(applying bool) (warnings []string) {
 	for _, t := range r.mended() {
 		for _, trigger := range t.triggers {
 			warn(t, "the statements may fire its trigger %s", trigger.Name)
+		}
+		if !t.Target.Transactional() {
+			warn(t, "it is %s, so a statement that fails leaves those before it in place, and a row that was to be replaced may be gone", t.Target.Engine)
 		}
 		if !applying && len(r.progressOf(t)) > 0 {
 			warn(t, "a sync has stored its position for it, and may apply some of these rows again; use --apply, which keeps the two in step")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rowtally/rowtally/checker"
 	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/scenarios/mysqltest"
 )
 
 var _ = Describe("a repair", func() {
@@ -80,6 +81,45 @@ var _ = Describe("a repair", func() {
 		_, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true})
 		Expect(err).To(MatchError(ContainSubstring("column 's'")))
 		Expect(s.target.Rows("SELECT * FROM t")).To(Equal([]string{"2|old"}))
+	})
+
+	It("loses no uncompared value when it stops between a row's delete and its insert", func() {
+		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, u VARCHAR(9) UNIQUE); INSERT INTO t SELECT n, IF(n=700,'too long',n+1) FROM " + numbers(1500))
+		s.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, u VARCHAR(4) UNIQUE, own INT); INSERT INTO t SELECT n, n, n FROM " + numbers(1500))
+		_, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true})
+		Expect(err).To(MatchError(ContainSubstring("column 'u'")))
+		Expect(s.target.Rows("SELECT COUNT(*) FROM t WHERE own=id")).To(ConsistOf("1500"))
+		s.target.Exec("ALTER TABLE t MODIFY u VARCHAR(9)")
+		s.mend(checker.Options{})
+		Expect(s.target.Rows("SELECT COUNT(*) FROM t WHERE own=id")).To(ConsistOf("1500"))
+	})
+
+	It("writes the limits of a FLOAT(M,D)", func() {
+		s.both("CREATE TABLE t (id INT PRIMARY KEY, f FLOAT(9,3))")
+		s.source.Exec("INSERT INTO t VALUES (1,999999.999),(2,-999999.999)")
+		s.target.Exec("INSERT INTO t VALUES (1,0)")
+		s.mend(checker.Options{})
+	})
+
+	It("refuses a condition that parts the rows of an upsert key", func() {
+		s.both("CREATE TABLE t (k INT, v INT); INSERT INTO t VALUES (1,9)")
+		s.source.Exec("INSERT INTO t VALUES (1,1),(2,1)")
+		s.upsert("k")
+		_, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Options: checker.Options{Where: "v<5"}, Apply: true})
+		Expect(err).To(MatchError(ContainSubstring("only that key's columns (k)")))
+		s.mend(checker.Options{Where: "t.k<5"})
+		Expect(s.target.Rows("SELECT * FROM t")).To(ConsistOf("1|9", "2|1"))
+	})
+
+	It("fires no trigger that may write the source", func() {
+		server := mysqltest.Pair().Source
+		s = sidesOf(mysqltest.NewDatabase(server), mysqltest.NewDatabase(server))
+		s.both("CREATE TABLE t (n INT)")
+		s.source.Exec("INSERT INTO t VALUES (1)")
+		s.target.Exec("CREATE TRIGGER back AFTER INSERT ON t FOR EACH ROW INSERT INTO " + s.source.Name + ".t VALUES (NEW.n)")
+		_, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true})
+		Expect(err).To(MatchError(ContainSubstring("could write the source")))
+		Expect(s.source.Rows("SELECT * FROM t")).To(ConsistOf("1"))
 	})
 
 	It("warns of triggers, and of tables that it cannot make", func() {

@@ -94,7 +94,7 @@ var _ = Describe("a mirror", func() {
 		s.chunk(20)
 		s.source.Exec("CREATE TABLE a (id INT PRIMARY KEY, v CHAR(3) CHARSET latin1); CREATE TABLE b (id BIGINT PRIMARY KEY, v TEXT, own INT)",
 			"INSERT INTO a SELECT n*2, 'é' FROM "+numbers(100), "INSERT INTO b SELECT n*2+1, 'é', 0 FROM "+numbers(100))
-		s.target.Exec("CREATE TABLE t (id BIGINT PRIMARY KEY, v TEXT, own INT); INSERT INTO t (id,v) SELECT n, 'é' FROM "+numbers(200), "ANALYZE TABLE t")
+		s.target.Exec("CREATE TABLE t (id BIGINT PRIMARY KEY, v TEXT, own INT); INSERT INTO t SELECT n, 'é', IF(n%2,0,NULL) FROM "+numbers(200), "ANALYZE TABLE t")
 		s.job.Flows[0].Rename = map[string]string{"a": "t", "b": "t"}
 		Expect(s.expect("equal", checker.Options{}).Sources).To(HaveLen(2))
 		s.target.Exec("DELETE FROM t WHERE id=50; UPDATE t SET v='e' WHERE id=51")
@@ -103,8 +103,8 @@ var _ = Describe("a mirror", func() {
 	})
 
 	It("compares generated columns unless both sides compute them alike", func() {
-		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, same CHAR(9) AS (CONCAT(id,'x')), other INT AS (id+1), kept INT AS (id*2) STORED)")
-		s.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, same CHAR(9) AS (CONCAT(id,'x')), other INT AS (id*2), kept INT AS (id*2) STORED)")
+		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, same CHAR(9) COLLATE utf8mb4_bin AS (CONCAT(id,'x')), other INT AS (id+1), kept INT AS (id*2) STORED)")
+		s.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, same CHAR(9) COLLATE utf8mb4_bin AS (CONCAT(id,'x')), other INT AS (id*2), kept INT AS (id*2) STORED)")
 		s.both("INSERT INTO t (id) VALUES (1)")
 		Expect(s.expect("equal", checker.Options{}).Columns).To(Equal([]string{"id", "other", "kept"}))
 		s.both("INSERT INTO t (id) VALUES (2)")

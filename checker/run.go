@@ -97,14 +97,25 @@ func (r *run) compareAll(ctx context.Context) error {
 	r.hire()
 	defer r.dismiss()
 	defer r.observe()()
-	if err := r.drain(ctx); err != nil {
+	since, err := r.sourceClock(ctx)
+	if err != nil {
 		return err
 	}
-	if err := r.settle(ctx); err != nil {
+	if err := r.readAll(ctx); err != nil {
+		return err
+	}
+	if err := r.confirm(ctx, since); err != nil {
 		return err
 	}
 	r.dismiss() // a borrowed pool may have no other connection
 	return r.checkDefinitions(ctx)
+}
+
+func (r *run) readAll(ctx context.Context) error {
+	if err := r.drain(ctx); err != nil {
+		return err
+	}
+	return r.settle(ctx)
 }
 
 // observe reports progress until the returned function is called.

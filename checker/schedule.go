@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/progress"
 	"github.com/rowtally/rowtally/engine/view"
@@ -96,9 +95,14 @@ func (r *run) round(ctx context.Context, t *table, team []*worker) (finished int
 			return 0, err
 		}
 	}
+	if t.oneView = t.oneView || (!t.aligned && t.settle > 0 && !t.cursor.Splits()); t.oneView {
+		if err := r.openViews(ctx, t, team); err != nil {
+			return 0, err
+		}
+	}
 	finished, err = r.readRanges(ctx, t, team, time.Now().Add(roundTime))
-	if err == nil && t.aligned {
-		err = view.End(ctx, slices.Concat(readers(team, diff.Source), readers(team, diff.Target))...)
+	if err == nil && (t.aligned || t.oneView) {
+		err = closeViews(ctx, team)
 	}
 	return finished, err
 }

@@ -20,6 +20,8 @@ type table struct {
 	fingerprint string
 	// aligned says that both sides are read at one position of a running sync.
 	aligned bool
+	// oneView says that the table is one range, and that each reading of it sees one state of each side.
+	oneView bool
 	settle  time.Duration
 	altered bool
 

@@ -55,6 +55,9 @@ func (r *run) connect(ctx context.Context, team []*worker) error {
 				} else {
 					w.Readers[side], err = read.Dial(ctx, db)
 				}
+				if err == nil && r.throttle.Limited() && !r.borrowed {
+					err = w.Readers[side].Exec(ctx, view.AllowPauses)
+				}
 				return err
 			})
 		}

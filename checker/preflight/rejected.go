@@ -64,7 +64,7 @@ func (s *survey) rejectColumns(pair *plan.Pair, collations map[string]bool) {
 	if len(lacking) == 0 {
 		return
 	}
-	s.unknownCollation[pair.Route.Target] = true
+	s.unknownCollation[pair.Route.Target] = slices.ContainsFunc(pair.Columns, func(link plan.Link) bool { return !collations[link.Source.Collation] })
 	const lacks = "the table uses the collation %s, which MySQL %s lacks"
 	if at := slices.IndexFunc(lacking, func(name string) bool { return !replaced.MatchString(name) }); at >= 0 {
 		s.block(pair.Source.Name, fmt.Sprintf(lacks, lacking[at], s.Target.Server.Version), createItYourself)

@@ -46,6 +46,7 @@ type digests struct {
 
 // ask runs a query for digests. Any warning casts doubt on them, since the one that matters may be among those unlisted.
 func (d *digests) ask(ctx context.Context, side diff.Side, p *part, query string) ([][]row.Cell, error) {
+	d.table.queries[side].Add(1)
 	found, err := read.All(ctx, d.Readers[side], query)
 	if err != nil && !errors.Is(err, read.ErrIncomplete) {
 		return nil, readError(side, p, err)

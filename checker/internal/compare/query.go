@@ -44,6 +44,9 @@ func (t *Table) from(p *part, r Range, conditions ...string) string {
 		clause += " FORCE INDEX (" + conn.Quote(r.order.index[p]) + ")"
 		conditions = append(conditions, r.conditions(p)...)
 	}
+	if len(p.fillers) > 0 {
+		clause += ", (SELECT " + strings.Join(p.fillers, ",") + ") rowtally_defaults"
+	}
 	if t.settings.Where != "" {
 		conditions = append(conditions, "("+t.settings.Where+"\n)")
 	}

@@ -128,14 +128,19 @@ type Cursor struct {
 
 // Cursor starts at the table's first row. Ranges hold about a chunk of rows, and about that many bytes at most.
 func (t *Table) Cursor(bytes int) *Cursor {
-	rows, size := t.Estimate()
-	c := &Cursor{table: t, bytes: int64(bytes), next: Range{rows: rows, fits: max(size, rows*leastRowBytes) <= int64(bytes)}}
-	if rows > c.chunk() || !c.next.fits {
+	c := t.Whole(bytes)
+	if rows := c.next.rows; rows > c.chunk() || !c.next.fits {
 		if o := t.findOrder(rows/secondaryChunks > c.chunk() || !t.equalRowsSuffice()); o != nil {
 			c.next = Range{order: o, rows: c.rangeRows(), fits: true}
 		}
 	}
 	return c
+}
+
+// Whole is a cursor that hands out the table as one range.
+func (t *Table) Whole(bytes int) *Cursor {
+	rows, size := t.Estimate()
+	return &Cursor{table: t, bytes: int64(bytes), next: Range{rows: rows, fits: max(size, rows*leastRowBytes) <= int64(bytes)}}
 }
 
 func (c *Cursor) chunk() int64 { return int64(c.table.Pairs[0].Route.Snapshot.ChunkSize) }

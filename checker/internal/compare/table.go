@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/schemadiff"
 	"github.com/rowtally/rowtally/checker/internal/value"
 	"github.com/rowtally/rowtally/checker/result"
@@ -49,6 +50,7 @@ type Table struct {
 	weighOnTarget bool
 	// rowBytes is the mean size of a row in the range that was read last, or 0.
 	rowBytes atomic.Int64
+	queries  [2]atomic.Int64 // by side
 }
 
 // part is one table of a side.
@@ -57,6 +59,8 @@ type part struct {
 	// defs matches Table.Columns, and then Table.Carried of this side.
 	defs   []schema.Column
 	shifts bool
+	// fillers select the values of the columns that only other merged tables have.
+	fillers []string
 }
 
 // NewTable lays out the pairs, which all write one target table.
@@ -88,6 +92,9 @@ func NewTable(pairs []*plan.Pair, settings Settings) (*Table, error) {
 // Name is the target table's.
 func (t *Table) Name() schema.Name { return t.Pairs[0].Route.Target }
 
+// SourceQueries counts the queries that have read source rows so far.
+func (t *Table) SourceQueries() int64 { return t.queries[diff.Source].Load() }
+
 // chooseColumns compares every column that all sources write, and returns those that the user ignores.
 func (t *Table) chooseColumns() (ignored []string) {
 	var seen []string
@@ -102,9 +109,11 @@ func (t *Table) chooseColumns() (ignored []string) {
 			}
 			seen = append(seen, target.Name)
 			switch sources := t.sourcesOf(target.Name); {
-			case len(sources) < len(t.Pairs):
+			case len(sources) < len(t.Pairs) && filler(*target) == "":
 				t.leaveOut(target.Name, "only some of the merged tables have it")
-			case slices.ContainsFunc(t.Pairs, func(p *plan.Pair) bool { return t.settings.Ignored(p, *p.Link(target.Name)) }):
+			case slices.ContainsFunc(t.Pairs, func(p *plan.Pair) bool {
+				return p.Link(target.Name) != nil && t.settings.Ignored(p, *p.Link(target.Name))
+			}):
 				t.leaveOut(target.Name, "ignored on request")
 				ignored = append(ignored, target.Name)
 			case t.computedAlike(*target, sources):
@@ -142,6 +151,11 @@ func (t *Table) sourcesOf(target string) (sources []schema.Column) {
 }
 
 func (t *Table) addSources(target schema.Column, sources []schema.Column) *value.Column {
+	for i, pair := range t.Pairs {
+		if pair.Link(target.Name) == nil {
+			sources = slices.Insert(sources, i, t.sides[0][i].standIn(target))
+		}
+	}
 	column := value.NewColumn(target, sources, t.settings.Settings)
 	for i, p := range t.sides[0] {
 		p.defs = append(p.defs, sources[i])
@@ -153,9 +167,21 @@ func (t *Table) addSources(target schema.Column, sources []schema.Column) *value
 // computedAlike reports whether a column can differ only if another one does.
 func (t *Table) computedAlike(target schema.Column, sources []schema.Column) bool {
 	inKey := slices.ContainsFunc(t.Pairs[0].Route.Key, func(name string) bool { return strings.EqualFold(name, target.Name) })
-	return target.Virtual() && !inKey && !slices.ContainsFunc(sources, func(source schema.Column) bool {
-		return !source.Virtual() || source.DataType != target.DataType || !schemadiff.SameExpression(source.Expression, target.Expression)
+	return target.Virtual() && !inKey && t.inputsAlike(target) && !slices.ContainsFunc(sources, func(source schema.Column) bool {
+		return !source.Virtual() || !sameDomain(source, target) || !schemadiff.SameExpression(source.Expression, target.Expression)
 	})
+}
+
+// inputsAlike reports whether the columns that an expression names have one type and collation on both sides.
+func (t *Table) inputsAlike(computed schema.Column) bool {
+	return !slices.ContainsFunc(t.Target.Columns, func(input schema.Column) bool {
+		return strings.Contains(strings.ToLower(computed.Expression), strings.ToLower(conn.Quote(input.Name))) &&
+			slices.ContainsFunc(t.sourcesOf(input.Name), func(source schema.Column) bool { return !sameDomain(source, input) })
+	})
+}
+
+func sameDomain(a, b schema.Column) bool {
+	return a.DataType == b.DataType && a.Length == b.Length && a.Scale == b.Scale && a.Collation == b.Collation && a.Unsigned() == b.Unsigned()
 }
 
 // carry adds what a repair needs to write whole rows: the source's ignored

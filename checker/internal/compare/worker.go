@@ -187,6 +187,7 @@ func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func
 		if s.only != nil {
 			only = append(only, s.only(p))
 		}
+		t.queries[side].Add(1)
 		err := s.Readers[side].Scan(ctx, "SELECT "+t.selection(side, p, weights)+t.from(p, s.bounds, only...), func(r row.Row) error {
 			if count++; side == diff.Source && count%paceRows == 0 {
 				if err := s.Pace(ctx, paceRows); err != nil {

@@ -75,37 +75,69 @@ func (b *batches) flush() error {
 	return nil
 }
 
-// transactions visits the statements in order, in groups that each make one transaction.
-func (m *Table) transactions(visit func([]string) error) error {
-	if err := errors.Join(m.bulkDeletes.flush(), m.bulkInserts.flush()); err != nil {
-		return err
-	}
-	in := bufio.NewReader(io.MultiReader(m.deletes.Reader(), m.updates.Reader(), m.inserts.Reader()))
-	var group []string
-	for bytes := 0; ; {
+// rewrites is rows to delete, and rows to insert after that.
+type rewrites struct {
+	deletes, inserts         statements
+	bulkDeletes, bulkInserts batches
+}
+
+func newRewrites(maxPacket int) *rewrites {
+	r := &rewrites{deletes: newStatements(), inserts: newStatements()}
+	r.bulkDeletes = batches{out: r.deletes, end: ")", limit: min(1<<20, maxPacket/2)}
+	r.bulkInserts = batches{out: r.inserts, limit: min(64<<10, maxPacket/2)}
+	return r
+}
+
+func (r *rewrites) flush() error { return errors.Join(r.bulkDeletes.flush(), r.bulkInserts.flush()) }
+
+func (s statements) each(visit func(string) error) error {
+	for in := bufio.NewReader(s.Reader()); ; {
 		length, err := binary.ReadUvarint(in)
 		if errors.Is(err, io.EOF) {
-			break
+			return nil
 		}
 		statement := make([]byte, length)
 		if err == nil {
 			_, err = io.ReadFull(in, statement)
 		}
+		if err == nil {
+			err = visit(string(statement) + ";\n")
+		}
 		if err != nil {
 			return err
 		}
-		group, bytes = append(group, string(statement)+";\n"), bytes+len(statement)
-		if len(group) == transactionStatements || bytes >= transactionBytes {
-			if err := visit(group); err != nil {
+	}
+}
+
+// transactions passes the statements to write in order, and calls commit at the end of each transaction.
+func (m *Table) transactions(write func(string) error, commit func() error) error {
+	if err := errors.Join(m.rest.flush(), m.paired.flush()); err != nil {
+		return err
+	}
+	var count, bytes int
+	for _, list := range []statements{m.rest.deletes, m.updates, m.paired.deletes, m.paired.inserts, m.rest.inserts} {
+		paired := list == m.paired.deletes || list == m.paired.inserts
+		err := list.each(func(statement string) error {
+			if count == 0 {
+				if err := write("START TRANSACTION;\n"); err != nil {
+					return err
+				}
+			}
+			count, bytes = count+1, bytes+len(statement)
+			if err := write(statement); err != nil || paired || (count < transactionStatements && bytes < transactionBytes) {
 				return err
 			}
-			group, bytes = nil, 0
+			count, bytes = 0, 0
+			return commit()
+		})
+		if err != nil {
+			return err
 		}
 	}
-	if len(group) == 0 {
+	if count == 0 {
 		return nil
 	}
-	return visit(group)
+	return commit()
 }
 
 // Print writes the statements for a session that has run the [Preamble].
@@ -113,27 +145,28 @@ func (m *Table) Print(w io.Writer) error {
 	if _, err := fmt.Fprintf(w, "\n-- %q: %d to insert, %d to update, %d to delete\n", m.Counts.Target, m.Counts.Inserts, m.Counts.Updates, m.Counts.Deletes); err != nil {
 		return err
 	}
-	return m.transactions(func(group []string) error {
-		_, err := io.WriteString(w, "START TRANSACTION;\n"+strings.Join(group, "")+"COMMIT;\n")
+	write := func(statement string) error {
+		_, err := io.WriteString(w, statement)
 		return err
-	})
+	}
+	return m.transactions(write, func() error { return write("COMMIT;\n") })
 }
 
 // Apply runs the statements in a session that has run the [Preamble]. Each commit waits for permit.
 func (m *Table) Apply(ctx context.Context, session *conn.Session, permit func(context.Context) error) error {
-	err := m.transactions(func(group []string) error {
-		var packet strings.Builder
-		packet.WriteString("START TRANSACTION;")
-		for _, statement := range group {
-			if packet.Len()+len(statement) > m.maxPacket/2 {
-				if err := session.Exec(ctx, packet.String()); err != nil {
-					return err
-				}
-				packet.Reset()
-			}
-			packet.WriteString(statement)
+	var packet strings.Builder
+	send := func() error {
+		defer packet.Reset()
+		return session.Exec(ctx, packet.String())
+	}
+	err := m.transactions(func(statement string) (err error) {
+		if packet.Len() > 0 && packet.Len()+len(statement) > min(transactionBytes, m.maxPacket/2) {
+			err = send()
 		}
-		if err := session.Exec(ctx, packet.String()); err != nil {
+		packet.WriteString(statement)
+		return err
+	}, func() error {
+		if err := send(); err != nil {
 			return err
 		}
 		if err := permit(ctx); err != nil {
@@ -149,5 +182,5 @@ func (m *Table) Apply(ctx context.Context, session *conn.Session, permit func(co
 
 // Close removes the table's temporary files.
 func (m *Table) Close() error {
-	return errors.Join(m.deletes.Reset(), m.updates.Reset(), m.inserts.Reset())
+	return errors.Join(m.rest.deletes.Reset(), m.rest.inserts.Reset(), m.updates.Reset(), m.paired.deletes.Reset(), m.paired.inserts.Reset())
 }

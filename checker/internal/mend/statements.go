@@ -1,7 +1,8 @@
 // Package mend turns differences into SQL for the target.
 //
 // A table's deletes come first, then its updates, then its inserts, so that no
-// unique value is ever wanted by two rows at once.
+// unique value is ever wanted by two rows at once. Rows that are deleted and
+// inserted again share one transaction if they hold values that no second repair could bring back.
 package mend
 
 import (
@@ -31,9 +32,10 @@ type Table struct {
 	// identity lists the places in a target row of a unique key, and indexed those of every index's columns.
 	identity, indexed []int
 
-	deletes, updates, inserts statements
-	matched                   int
-	bulkDeletes, bulkInserts  batches
+	updates statements
+	// rest holds the deletes and inserts that may commit apart, and paired those that may not.
+	rest, paired *rewrites
+	matched      int
 }
 
 // NewTable starts the statements for a table that was laid out to carry all its columns.
@@ -41,10 +43,8 @@ func NewTable(t *compare.Table, maxPacket int) *Table {
 	m := &Table{
 		Counts: result.TableRepair{Target: t.Name().String()}, table: t, maxPacket: maxPacket,
 		columns: [2][]*value.Column{slices.Concat(t.Columns, t.Carried[diff.Source]), slices.Concat(t.Columns, t.Carried[diff.Target])},
-		deletes: newStatements(), updates: newStatements(), inserts: newStatements(),
+		updates: newStatements(), rest: newRewrites(maxPacket), paired: newRewrites(maxPacket),
 	}
-	m.bulkDeletes = batches{out: m.deletes, end: ")", limit: min(1<<20, maxPacket/2)}
-	m.bulkInserts = batches{out: m.inserts, limit: min(64<<10, maxPacket/2)}
 	for _, index := range t.Target.Identities() {
 		if places := m.seekable(index); m.identity == nil && len(places) == len(index.Parts) {
 			m.identity = places
@@ -76,14 +76,14 @@ func (m *Table) Add(d compare.Rows) error {
 		return m.change(d)
 	case d.Surplus < 0:
 		m.Counts.Inserts -= d.Surplus
-		return m.insert(m.columns[diff.Source], d.Source, -d.Surplus)
+		return m.insert(m.rest, m.columns[diff.Source], d.Source, -d.Surplus)
 	}
 	m.Counts.Deletes += d.Surplus
 	// Copies that agree in every column can all go, and those to keep come back.
 	if m.scansTooOften() && (d.Keep == 0 || len(m.table.Carried[diff.Target]) == 0) && d.Whole {
-		return errors.Join(m.deleteAll(d.Target), m.insert(m.columns[diff.Target], d.Target, d.Keep))
+		return errors.Join(m.deleteAll(m.rest, d.Target), m.insert(m.rest, m.columns[diff.Target], d.Target, d.Keep))
 	}
-	return m.delete(d.Target, d.Surplus)
+	return m.delete(m.rest, d.Target, d.Surplus)
 }
 
 // scansTooOften counts a row to be found, and reports whether rows had better be found many at a time.
@@ -102,11 +102,15 @@ func (m *Table) change(d compare.Rows) error {
 		mended[at] = d.Source[at]
 	}
 	m.Counts.Updates++
+	out := m.rest
+	if len(m.table.Carried[diff.Target]) > 0 {
+		out = m.paired
+	}
 	switch {
 	case m.scansTooOften():
-		return errors.Join(m.deleteAll(d.Target), m.insert(m.columns[diff.Target], mended, 1))
+		return errors.Join(m.deleteAll(out, d.Target), m.insert(out, m.columns[diff.Target], mended, 1))
 	case m.touchesUnique(written):
-		return errors.Join(m.delete(d.Target, 1), m.insert(m.columns[diff.Target], mended, 1))
+		return errors.Join(m.delete(out, d.Target, 1), m.insert(out, m.columns[diff.Target], mended, 1))
 	}
 	return m.write(m.updates, m.table.Columns, mended, written, func(literals []string) string {
 		var sets []string
@@ -133,8 +137,8 @@ func (m *Table) touchesUnique(written []int) bool {
 	})
 }
 
-func (m *Table) delete(cells []row.Cell, copies int64) error {
-	return m.deletes.add("DELETE FROM " + m.table.Name().SQL() + m.where(cells, copies))
+func (m *Table) delete(out *rewrites, cells []row.Cell, copies int64) error {
+	return out.deletes.add("DELETE FROM " + m.table.Name().SQL() + m.where(cells, copies))
 }
 
 // where finds this many copies of a target row.
@@ -178,17 +182,17 @@ func (m *Table) exactly(cells []row.Cell) (nulls, expressions, constants []strin
 }
 
 // deleteAll removes every copy of a row, in one scan with other rows.
-func (m *Table) deleteAll(cells []row.Cell) error {
+func (m *Table) deleteAll(out *rewrites, cells []row.Cell) error {
 	nulls, expressions, constants := m.exactly(cells)
 	start := "DELETE FROM " + m.table.Name().SQL() + " WHERE "
 	if len(expressions) == 0 {
-		return m.deletes.add(start + strings.Join(nulls, " AND "))
+		return out.deletes.add(start + strings.Join(nulls, " AND "))
 	}
 	start += strings.Join(append(nulls, "("+strings.Join(expressions, ", ")+") IN ("), " AND ")
-	return m.bulkDeletes.add(start, "("+strings.Join(constants, ", ")+")")
+	return out.bulkDeletes.add(start, "("+strings.Join(constants, ", ")+")")
 }
 
-func (m *Table) insert(columns []*value.Column, cells []row.Cell, copies int64) error {
+func (m *Table) insert(out *rewrites, columns []*value.Column, cells []row.Cell, copies int64) error {
 	var written []int
 	var names []string
 	for at, column := range columns {
@@ -200,10 +204,10 @@ func (m *Table) insert(columns []*value.Column, cells []row.Cell, copies int64) 
 	values := func(literals []string) string { return "(" + strings.Join(literals, ", ") + ")" }
 	for range copies {
 		var err error
-		if literals, lenient := spell(columns, cells, written); !lenient && size(literals) < m.bulkInserts.limit {
-			err = m.bulkInserts.add(start, values(literals))
+		if literals, lenient := spell(columns, cells, written); !lenient && size(literals) < out.bulkInserts.limit {
+			err = out.bulkInserts.add(start, values(literals))
 		} else {
-			err = m.write(m.inserts, columns, cells, written, func(literals []string) string { return start + " " + values(literals) })
+			err = m.write(out.inserts, columns, cells, written, func(literals []string) string { return start + " " + values(literals) })
 		}
 		if err != nil {
 			return err

@@ -24,6 +24,7 @@ const bufferSize = 128 << 10
 // every date and copies every row twice, which costs more than the server's scan.
 type session struct {
 	*conn.Session
+	db     *conn.DB
 	in     *bufio.Reader
 	row    row.Row
 	warned bool
@@ -45,11 +46,12 @@ func Dial(ctx context.Context, db *conn.DB) (Reader, error) {
 		s.Close()
 		return nil, err
 	}
-	return &session{Session: s, in: bufio.NewReaderSize(nil, bufferSize)}, nil
+	return &session{Session: s, db: db, in: bufio.NewReaderSize(nil, bufferSize)}, nil
 }
 
 func (s *session) Scan(ctx context.Context, query string, each func(row.Row) error) error {
 	return s.Use(ctx, func(c *client.Conn) error {
+		defer view.Abort(ctx, s.db, s.ID())
 		statement, err := c.Prepare(query)
 		if err != nil {
 			return err

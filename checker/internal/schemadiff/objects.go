@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,11 @@ type Object struct {
 	Kind, Name string
 	Table      string // of a trigger
 	body       string // empty if it is hidden from the account, or is the server's own rewriting
+}
+
+// Names reports whether the object's body holds the name as a word.
+func (o Object) Names(name string) bool {
+	return regexp.MustCompile(`(?i)(^|[^\w$])` + regexp.QuoteMeta(name) + `($|[^\w$])`).MatchString(o.body)
 }
 
 // Objects lists what a database holds besides tables, as far as the account may see it.

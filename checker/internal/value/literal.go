@@ -3,6 +3,7 @@ package value
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,8 +43,13 @@ func (c *Column) Literal(cell row.Cell) string {
 	return quote(string(cell.Data), c.charset)
 }
 
-// Lenient reports whether the value is ENUM's error member, which strict mode refuses to store.
+// Lenient reports whether strict mode refuses to store a value that the column can
+// hold: ENUM's error member, or the limit of a FLOAT(M,D), which rounds to beyond itself.
 func (c *Column) Lenient(cell row.Cell) bool {
+	if target := c.Target; cell.Kind == row.Float && familyOf(target) == float && strings.Contains(target.Type, ",") {
+		limit := math.Pow10(target.Precision-target.Scale) - math.Pow10(-target.Scale)
+		return math.Abs(cell.Float()) > limit && !c.any(func(def schema.Column) bool { return def.Type != target.Type })
+	}
 	if cell.Kind == row.Null || c.Target.DataType != "enum" || !c.only(label) {
 		return false
 	}
@@ -86,7 +92,7 @@ func (c *Column) FromVariable(cell row.Cell, variable string) (string, bool) {
 	switch {
 	case c.as == octets:
 		return variable, true
-	case familyOf(c.Target) == document && (!parsesExactly(cell.Data) || strings.Contains(cell.Text(), unescaped)):
+	case familyOf(c.Target) == document && (!parsesExactly(cell.Data) || strings.ContainsAny(cell.Text(), unescaped)):
 		return "", false
 	}
 	return "CONVERT(" + variable + " USING " + c.charset + ")", c.as == text || c.as == document

@@ -116,14 +116,34 @@ func nextNumber[T string | []byte](doc T) (start, end int) {
 	return len(doc), len(doc)
 }
 
-// unescaped is the control character that 5.7 prints raw inside a JSON string.
-const unescaped = "\x1f"
+// unescaped holds the control characters that 5.7 prints raw inside a JSON
+// string: one that it forgets, and the line breaks in the base64 of a binary value.
+const unescaped = "\x1f\n"
 
-func escaped(doc string) string { return strings.ReplaceAll(doc, unescaped, `\u001f`) }
+func escaped(doc string) string {
+	if !strings.ContainsAny(doc, unescaped) {
+		return doc
+	}
+	var out []byte
+	for i, quoted := 0, false; i < len(doc); i++ {
+		switch b := doc[i]; {
+		case quoted && b == '\n':
+			out = append(out, `\n`...)
+		case quoted && b == '\x1f':
+			out = append(out, `\u001f`...)
+		case quoted && b == '\\' && i+1 < len(doc):
+			i++
+			out = append(out, b, doc[i])
+		default:
+			out, quoted = append(out, b), quoted != (b == '"')
+		}
+	}
+	return string(out)
+}
 
 // plainDocument reports whether [appendDocument] would change nothing.
 func plainDocument(doc []byte) bool {
-	if bytes.IndexByte(doc, unescaped[0]) >= 0 {
+	if bytes.IndexByte(doc, unescaped[0]) >= 0 || bytes.IndexByte(doc, unescaped[1]) >= 0 {
 		return false
 	}
 	for len(doc) > 0 {

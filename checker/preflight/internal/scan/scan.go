@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
@@ -17,11 +16,7 @@ import (
 	"github.com/rowtally/rowtally/engine/view"
 )
 
-const (
-	maxTries = 10
-	// pauseSeconds is how long the server waits for a reader that the job's limits hold back.
-	pauseSeconds = 3600
-)
+const maxTries = 10
 
 // Visit takes one row, which is valid only during the call. It may pause the scan until ctx ends.
 type Visit func(ctx context.Context, row []sql.NullString) error
@@ -34,10 +29,10 @@ func Table(ctx context.Context, db *conn.DB, table schema.Name, expressions []st
 	}
 	// The session's settings must not return to the pool.
 	defer func() { _ = session.Raw(func(any) error { return driver.ErrBadConn }) }()
-	if _, err := session.ExecContext(ctx, fmt.Sprintf("SET net_write_timeout=%d", pauseSeconds)); err != nil {
+	if _, err := session.ExecContext(ctx, view.AllowPauses); err != nil {
 		return err
 	}
-	var id int64
+	var id uint32
 	if err := session.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&id); err != nil {
 		return err
 	}
@@ -47,10 +42,8 @@ func Table(ctx context.Context, db *conn.DB, table schema.Name, expressions []st
 	if err == nil || watched.Err() == nil {
 		return err
 	}
-	if err = context.Cause(watched); errors.Is(err, view.ErrYield) || ctx.Err() != nil {
-		kill(ctx, db, id)
-	}
-	return err
+	view.Abort(watched, db, id)
+	return context.Cause(watched)
 }
 
 func read(ctx context.Context, session *sql.Conn, query string, visit Visit) error {
@@ -76,13 +69,6 @@ func read(ctx context.Context, session *sql.Conn, query string, visit Visit) err
 		}
 	}
 	return rows.Err()
-}
-
-// kill ends the query on the server, which notices a closed connection only when it next sends a row.
-func kill(ctx context.Context, db *conn.DB, id int64) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
-	defer cancel()
-	_, _ = db.ExecContext(ctx, fmt.Sprintf("KILL QUERY %d", id)) // it fails if the query has ended
 }
 
 // Again starts a measurement over each time that it has given way.

@@ -1,0 +1,100 @@
+package checker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rowtally/rowtally/checker/internal/compare"
+	"github.com/rowtally/rowtally/checker/internal/diff"
+	"github.com/rowtally/rowtally/checker/internal/read"
+	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/schema"
+	"github.com/rowtally/rowtally/engine/view"
+)
+
+// confirm reads again, whole and in one view, each table that looked equal in
+// several queries while its source was written: a row that the target lacks may
+// have slipped between them. Since is the source's clock before the first query.
+func (r *run) confirm(ctx context.Context, since int64) error {
+	for _, t := range r.tables {
+		if t.aligned || t.oneView || t.SourceQueries() < 2 || !t.complete() || t.tally.Differences()+t.tally.Moving > 0 {
+			continue
+		}
+		written, err := r.writtenSince(ctx, t, since)
+		if written || err != nil {
+			r.readAgain(t)
+		}
+		if err != nil {
+			return fmt.Errorf("ask whether the source of %s was written meanwhile: %w", t.Name(), err)
+		}
+		if written {
+			r.log.Info("the source was written meanwhile, so the table is read again in one view", "table", t.Name().String())
+		}
+	}
+	return r.readAll(ctx)
+}
+
+// readAgain takes back what was counted of a table, and makes it one range.
+func (r *run) readAgain(t *table) {
+	r.tablesDone.Add(-1)
+	r.rowsRead.Add(-t.tally.SourceRows)
+	t.tally.Counts, t.tally.Resumed, t.tally.ranges = result.Counts{}, 0, nil
+	t.cursor, t.oneView = t.Whole(compare.RangeBytes(r.workerMemory())), true
+	t.fingerprint += " whole"
+}
+
+func (r *run) sourceClock(ctx context.Context) (int64, error) {
+	rows, err := r.plan.Source.Records(ctx, "SELECT UNIX_TIMESTAMP() now")
+	if err != nil {
+		return 0, fmt.Errorf("read the source's clock: %w", err)
+	}
+	return rows[0].Int("now"), nil
+}
+
+// writtenSince goes by the time of each source table's last commit, which an account with SELECT alone may see.
+func (r *run) writtenSince(ctx context.Context, t *table, since int64) (written bool, err error) {
+	w := <-r.idle
+	defer func() { r.idle <- w }()
+	if err := r.connect(ctx, []*worker{w}); err != nil {
+		return false, err
+	}
+	reader := w.Readers[diff.Source]
+	if r.plan.Source.Server.AtLeast(80000) { // otherwise the answer may be a day old
+		if err := reader.Exec(ctx, "SET @rowtally_expiry=@@information_schema_stats_expiry, information_schema_stats_expiry=0"); err != nil {
+			return false, err
+		}
+		defer func() { _ = reader.Exec(ctx, "SET information_schema_stats_expiry=@rowtally_expiry") }() // only a lost connection fails
+	}
+	for _, name := range t.sources() {
+		found, err := read.All(ctx, reader, fmt.Sprintf("SELECT 1 FROM information_schema.tables WHERE table_schema=%s AND table_name=%s AND UNIX_TIMESTAMP(update_time)>=%d",
+			conn.Text(name.Database), conn.Text(name.Table), since))
+		if err != nil || len(found) > 0 {
+			return len(found) > 0, err
+		}
+	}
+	return false, nil
+}
+
+// openViews makes all the queries of a worker see one state of each side.
+func (r *run) openViews(ctx context.Context, t *table, team []*worker) error {
+	for side, tables := range [][]schema.Name{t.sources(), {t.Name()}} {
+		readers := readers(team, diff.Side(side))
+		if r.borrowed { // its isolation level is the caller's, and it may be in a transaction
+			for _, statement := range []string{"ROLLBACK", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"} {
+				if err := readers[0].Exec(ctx, statement); err != nil {
+					return err
+				}
+			}
+		}
+		if err := view.Begin(ctx, tables, readers...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func closeViews(ctx context.Context, team []*worker) error {
+	return view.End(ctx, slices.Concat(readers(team, diff.Source), readers(team, diff.Target))...)
+}
