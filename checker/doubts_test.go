@@ -83,6 +83,20 @@ var _ = Describe("a verification", func() {
 		Entry("by a collation", "s TEXT COLLATE utf8mb4_bin, v INT AS (s='abc')", "s TEXT COLLATE utf8mb4_general_ci, v INT AS (s='abc')"),
 	)
 
+	It("reads every row of a key column that is shorter than the other side's", func() {
+		s.source.Exec("CREATE TABLE t (k VARCHAR(9) COLLATE utf8mb4_unicode_ci PRIMARY KEY); INSERT INTO t VALUES ('sa'),('sb'),('st'),('su'),('sv')")
+		s.target.Exec("CREATE TABLE t (k VARCHAR(1) COLLATE utf8mb4_unicode_ci PRIMARY KEY); INSERT INTO t VALUES ('ß')")
+		s.both("ANALYZE TABLE t")
+		s.chunk(1)
+		s.expect("5 missing, 1 extra", checker.Options{})
+	})
+
+	It("matches the members of a SET that its definition cannot show", func() {
+		s.source.Exec("CREATE TABLE t (s SET('😀','😁') COLLATE utf8mb4_bin); INSERT INTO t VALUES (3),(1)")
+		s.target.Exec("CREATE TABLE t (s SET('😁','😀') COLLATE utf8mb4_bin); INSERT INTO t VALUES (3),(2)")
+		s.expect("equal", checker.Options{})
+	})
+
 	It("takes a long binary value inside JSON for the string that it prints as, and repairs it", func() {
 		s.both("CREATE TABLE t (id INT PRIMARY KEY, j JSON)")
 		s.source.Exec(`INSERT INTO t VALUES (1, JSON_ARRAY('"\\', CAST(REPEAT('a',100) AS BINARY)))`)

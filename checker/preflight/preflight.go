@@ -42,6 +42,7 @@ var otherChecks = []check{
 	{"existing-rows", (*survey).checkExisting},
 	{"target-rejects", (*survey).checkRejected},
 	{"triggers", (*survey).checkTriggers},
+	{"generated-columns", (*survey).checkGenerated},
 	{"other-objects", (*survey).checkObjects},
 	{"chunking", (*survey).checkChunks},
 	{"declared-key", (*survey).checkDeclaredKeys},

@@ -151,3 +151,16 @@ var _ = Describe("Preflight of tables", func() {
 		Expect(s.found("narrow-columns")).To(one("warning", `"g" is float`, "does not convert exactly"))
 	})
 })
+
+var _ = Describe("Preflight of generated columns", func() {
+	It("warns of one that depends on the writer's zone, until the target has a plain one", func() {
+		s := fresh()
+		s.src.Exec(`CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, day DATE AS (DATE(at)) STORED, twice INT AS (id*2) STORED);
+			SET time_zone='+08:00'; INSERT INTO t (id, at) VALUES (1,'2020-01-02 03:00:00')`)
+		Expect(s.found("generated-columns")).To(one("warning t", `"day"`))
+		s.dst.Exec("CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, day DATE, twice INT AS (id*2) STORED)")
+		Expect(s.found("generated-columns")).To(BeEmpty())
+		s.sync()
+		Expect(s.dst.Rows("SELECT day FROM t")).To(ConsistOf("2020-01-02"))
+	})
+})

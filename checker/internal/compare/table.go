@@ -175,7 +175,7 @@ func (t *Table) computedAlike(target schema.Column, sources []schema.Column) boo
 // inputsAlike reports whether the columns that an expression names have one type and collation on both sides.
 func (t *Table) inputsAlike(computed schema.Column) bool {
 	return !slices.ContainsFunc(t.Target.Columns, func(input schema.Column) bool {
-		return strings.Contains(strings.ToLower(computed.Expression), strings.ToLower(conn.Quote(input.Name))) &&
+		return computed.Reads(input) &&
 			slices.ContainsFunc(t.sourcesOf(input.Name), func(source schema.Column) bool { return !sameDomain(source, input) })
 	})
 }

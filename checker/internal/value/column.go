@@ -5,6 +5,7 @@ package value
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rowtally/rowtally/engine/schema"
@@ -112,7 +113,8 @@ func (c *Column) compareAsText() {
 		c.charset = unicode
 	}
 	sets := !c.any(func(def schema.Column) bool { return def.DataType != "set" })
-	if sets && c.any(func(def schema.Column) bool { return def.Type != c.Target.Type }) {
+	// A definition shows an emoji as '?', so two that read alike may differ.
+	if sets && c.any(func(def schema.Column) bool { return def.Type != c.Target.Type || strings.Contains(def.Type, "?") }) {
 		c.charset, c.meaning = unicode, appendMembers
 	}
 }
@@ -148,7 +150,11 @@ func (c *Column) Orders() bool {
 	case decimal, moment:
 		return !c.any(func(def schema.Column) bool { return def.DataType != c.Target.DataType || def.Scale != c.Target.Scale })
 	case text:
-		return !c.any(func(def schema.Column) bool { return def.Collation != c.Target.Collation })
+		// 5.7 cuts a bound to the column's length, and then passes over a letter that sorts as two.
+		expands := !strings.HasSuffix(c.Target.Collation, "_bin") && !strings.HasSuffix(c.Target.Collation, "_general_ci") && c.Target.Collation != "latin1_swedish_ci"
+		return !c.any(func(def schema.Column) bool {
+			return def.Collation != c.Target.Collation || (expands && def.Length != c.Target.Length)
+		})
 	case octets:
 		return !c.any(func(def schema.Column) bool { return def.DataType != "binary" && def.DataType != "varbinary" })
 	}
