@@ -62,3 +62,13 @@ func (c Column) Labels() []string {
 func (c Column) Spatial() bool {
 	return slices.ContainsFunc([]string{"geom", "point", "linestring", "polygon"}, func(part string) bool { return strings.Contains(c.DataType, part) })
 }
+
+// Masks reports whether this label or default, as the server shows it, may not be the real one.
+func (c Column) Masks(shown string) bool {
+	const floatDigits = 6
+	if c.Type == "float" || c.Type == "float unsigned" {
+		return len(strings.Trim(strings.ReplaceAll(shown, ".", ""), "-0")) >= floatDigits-1
+	}
+	wide := slices.Contains([]string{"utf8mb4", "utf16", "utf16le", "utf32", "gb18030", "binary", ""}, c.Charset)
+	return wide && (strings.Contains(shown, "?") || (strings.HasSuffix(c.DataType, "binary") && !sqltext.ASCII(shown)))
+}

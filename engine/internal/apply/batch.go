@@ -19,6 +19,7 @@ type Batch struct {
 	live   map[int64][]liveChange // by target
 	// cascadedIn is the last statement in which a delete cascaded.
 	cascadedIn int
+	buffers    [2][]byte // that one loader leaves to the next
 }
 
 // NewBatch returns a batch that writes through the session, to that server.

@@ -49,7 +49,7 @@ type load struct {
 
 // Loader returns a loader that writes through the batch's session.
 func (b *Batch) Loader(t *Table) *Loader {
-	return &Loader{t: t, batch: b, bulk: b.script.server.On("local_infile") && !t.replaces && !t.careful.Load()}
+	return &Loader{t: t, batch: b, next: load{text: b.buffers[0][:0]}, spare: b.buffers[1], bulk: b.script.server.On("local_infile") && !t.replaces && !t.careful.Load()}
 }
 
 // Add takes a row, whose memory the caller may then reuse.
@@ -112,6 +112,7 @@ func (l *Loader) Flush(ctx context.Context) error {
 	if err := l.send(ctx); err != nil {
 		return err
 	}
+	l.batch.buffers = [2][]byte{l.next.text, l.spare}
 	return l.Wait()
 }
 

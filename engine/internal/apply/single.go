@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/internal/binlog"
@@ -61,14 +62,25 @@ func (t *Table) insertSingle(ctx context.Context, s *script, row values.Row) err
 		return t.putSingle(ctx, s, row, row)
 	}
 	for _, field := range t.written {
-		from, to := field.From.Default, field.To.Default
-		// Releases print one default in different ways, so a table that the sync created is trusted.
-		sameDefault := (t.Progress.Created || (from == nil) == (to == nil) && (from == nil || *from == *to)) && !field.From.Generated()
-		if values.IsAbsent(row[field.At]) && !sameDefault {
-			return t.incomplete("while column " + field.To.Name + " has another default on the target")
+		if values.IsAbsent(row[field.At]) && !t.sameDefault(field) {
+			return t.incomplete("while column " + field.To.Name + " may have another default on the target")
 		}
 	}
 	return t.insert(ctx, s, present(t.written, row), []values.Row{row}, collide)
+}
+
+// sameDefault trusts a table that the sync created, since it read the real defaults.
+func (t *Table) sameDefault(field *values.Field) bool {
+	from, to := field.From.Default, field.To.Default
+	switch {
+	case field.From.Generated():
+		return false
+	case t.Progress.Created && !t.Merged && !t.Pair.Listed():
+		return true
+	case from == nil || to == nil:
+		return from == to
+	}
+	return *from == *to && !field.From.Masks(*from) && !strings.HasSuffix(field.From.DataType, "binary")
 }
 
 func (t *Table) updateSingle(ctx context.Context, s *script, before, after values.Row) error {

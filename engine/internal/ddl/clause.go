@@ -89,12 +89,19 @@ func ofCharset(clause sqltext.Tokens) bool {
 
 // ofPartitions reports whether a clause of an ALTER is a partition command.
 func ofPartitions(clause sqltext.Tokens) bool {
-	return clause.At(1).Is("PARTITION", "PARTITIONING") || clause.Starts("PARTITION", "BY")
+	return clause.At(1).Is("PARTITION") || clause.Starts("REMOVE", "PARTITIONING") || clause.Starts("PARTITION", "BY")
 }
 
 // ChangesColumns reports whether an ALTER changes a column, or the default of later ones.
 func (s Statement) ChangesColumns() bool {
 	return s.has(func(c sqltext.Tokens) bool { return ofColumns(c) || ofCharset(c) })
+}
+
+// ChangesCascades reports whether an ALTER may add or drop a cascading foreign key.
+func (s Statement) ChangesCascades() bool {
+	return s.has(func(c sqltext.Tokens) bool {
+		return c.Starts("DROP", "FOREIGN") || c.Starts("DROP", "CONSTRAINT") || partOf(c).Cascades
+	})
 }
 
 // DropsPrimaryKey reports whether an ALTER does so.

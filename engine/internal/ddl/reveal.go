@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,19 +13,14 @@ import (
 )
 
 // Reveal returns the table with the true text of what SHOW CREATE TABLE prints
-// as '?': labels and defaults that hold an emoji, or bytes that are not text.
+// inexactly: labels and defaults that hold an emoji or bytes that are not text,
+// and the default of a FLOAT.
 func Reveal(ctx context.Context, source *conn.DB, table *schema.Table) (*schema.Table, error) {
-	if !strings.Contains(table.Create, "?") {
-		return table, nil
-	}
 	tokens := sqltext.Scan(table.Create, sqltext.Dialect{})
 	_, body, _ := tokens.Group()
-	masked := func(t sqltext.Token) bool { return t.Kind == sqltext.String && strings.Contains(t.Value, "?") }
 	for i, clause := range body.Split()[:len(table.Columns)] {
 		column := table.Columns[i]
-		if !slices.Contains([]string{"utf8mb4", "utf16", "utf16le", "utf32", "gb18030", "binary", ""}, column.Charset) {
-			continue
-		}
+		masked := func(t sqltext.Token) bool { return t.Kind == sqltext.String && column.Masks(t.Value) }
 		if _, labels, _ := clause.Group(); clause.At(1).Is("enum", "set") && slices.ContainsFunc(labels, masked) {
 			if err := revealLabels(ctx, source, table.Name, column, labels); err != nil {
 				return nil, fmt.Errorf("%s, column %s: the source shows its labels with '?', and reading them from a temporary table failed: %w; "+
@@ -32,19 +28,33 @@ func Reveal(ctx context.Context, source *conn.DB, table *schema.Table) (*schema.
 			}
 		}
 		if at := clause.Find("DEFAULT"); at >= 0 && masked(clause.At(at+1)) {
-			// Only a row can be asked for its default, so that of an empty table stays as shown.
-			rows, err := source.Records(ctx, "SELECT HEX(DEFAULT("+conn.Quote(column.Name)+")) AS bytes FROM "+table.Name.SQL()+" LIMIT 1")
+			literal, err := revealDefault(ctx, source, table.Name, column)
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("%s, column %s: read its default: %w", table.Name, column.Name, err)
 			}
-			if len(rows) > 0 {
-				clause[at+1].Text = "X'" + rows[0]["bytes"] + "'"
-			}
+			clause[at+1].Text = literal
 		}
 	}
 	revealed := *table
 	revealed.Create = tokens.String()
 	return &revealed, nil
+}
+
+// revealDefault asks a row for its default. The derived table has one even if the table is empty.
+func revealDefault(ctx context.Context, source *conn.DB, table schema.Name, column schema.Column) (string, error) {
+	name, read, literal := conn.Quote(column.Name), "HEX(DEFAULT(%s))", "X'%s'"
+	if column.DataType == "float" {
+		read, literal = "DEFAULT(%s)*1e0", "'%s'"
+	}
+	rows, err := source.Records(ctx, fmt.Sprintf("SELECT %s AS found FROM (SELECT %s FROM (SELECT 1 AS _rowtally) one LEFT JOIN %s ON FALSE LIMIT 1) blank",
+		fmt.Sprintf(read, name), name, table.SQL()))
+	if err == nil && rows[0]["found"] == "" {
+		err = errors.New("the source does not show it; create the target table by hand")
+	}
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf(literal, rows[0]["found"]), nil
 }
 
 // revealLabels stores each member in a temporary table with the column's type, and reads it back.

@@ -72,12 +72,13 @@ func (c *Copy) Do(ctx, reading context.Context, workers []Worker) error {
 	group, reading := errgroup.WithContext(reading)
 	for _, worker := range workers {
 		group.Go(func() error {
+			batch := apply.NewBatch(worker.Writer, c.Target, c.Run.Store)
 			for {
 				next, err := c.next(reading, chunks, worker.Reader)
 				if err != nil || next == nil {
 					return err
 				}
-				if err := c.chunk(ctx, reading, worker, chunks, next); err != nil {
+				if err := c.chunk(ctx, reading, worker, batch.Loader(c.Table), chunks, next); err != nil {
 					return err
 				}
 			}
@@ -105,11 +106,11 @@ func (c *Copy) next(ctx context.Context, chunks *chunker, reader *conn.Session) 
 // throttleRows is how many rows are read between looks at the throttle.
 const throttleRows = 100
 
-func (c *Copy) chunk(ctx, reading context.Context, worker Worker, chunks *chunker, next *chunk) error {
+func (c *Copy) chunk(ctx, reading context.Context, worker Worker, loader *apply.Loader, chunks *chunker, next *chunk) error {
 	if err := c.Run.Begin(ctx, worker.Writer); err != nil {
 		return err
 	}
-	rows, err := c.load(ctx, reading, worker, next)
+	rows, err := c.load(ctx, reading, worker.Reader, loader, next)
 	if err == nil && c.Check != nil {
 		err = c.Check(ctx)
 	}
@@ -133,11 +134,10 @@ func (c *Copy) chunk(ctx, reading context.Context, worker Worker, chunks *chunke
 	return nil
 }
 
-func (c *Copy) load(ctx, reading context.Context, worker Worker, next *chunk) (rows int64, err error) {
+func (c *Copy) load(ctx, reading context.Context, reader *conn.Session, loader *apply.Loader, next *chunk) (rows int64, err error) {
 	source := c.Table.Pair.Source.Name
-	loader := apply.NewBatch(worker.Writer, c.Target, c.Run.Store).Loader(c.Table)
 	var refused error
-	err = worker.Reader.Stream(reading, "SELECT "+c.Table.SelectList()+c.Key.rows(source, next.Low, next.High), func(row [][]byte) error {
+	err = reader.Stream(reading, "SELECT "+c.Table.SelectList()+c.Key.rows(source, next.Low, next.High), func(row [][]byte) error {
 		if every := min(throttleRows, c.ChunkSize); c.Throttle.Limited() && rows%int64(every) == 0 {
 			refused = c.Throttle.Wait(reading, every)
 		}

@@ -49,9 +49,9 @@ func (a *attempt) resume(ctx context.Context, log *binlog.Log, selection *Select
 			return err
 		}
 	}
-	for _, parent := range a.tables.where(positioned) {
+	for _, parent := range a.tables.where(func(t *table) bool { return t.Phase != status.Gone }) {
 		for _, child := range a.tables.cascadingInto(parent) {
-			if child.Positioned() && parent.Positioned() && !child.Position.Covers(parent.Position) {
+			if child.Positioned() && (!parent.Positioned() || !child.Position.Covers(parent.Position)) {
 				if err := a.recopy(child, "it has missed cascades from "+parent.Source.String()); err != nil {
 					return err
 				}

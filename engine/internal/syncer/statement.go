@@ -197,7 +197,7 @@ func (f *follower) historic(t *table, c change) bool {
 // checkHistory stops where rows have been read under a definition that they were not written under.
 func checkHistory(c change, past []*table) error {
 	for _, t := range past {
-		if c.Kind == ddl.Rename || c.BringsRows() || c.RemovesRows() || (c.ChangesColumns() && (t.Rows > 0 || t.applied)) {
+		if c.Kind == ddl.Rename || c.BringsRows() || c.RemovesRows() || ((c.ChangesColumns() || c.ChangesCascades()) && (t.Rows > 0 || t.applied)) {
 			return fmt.Errorf("%s was changed between the start position and now, and the binlog does not hold its earlier definition; "+
 				"start after this change, or pass --recopy %s: %s", t.Source, t.Source.Table, c.excerpt())
 		}

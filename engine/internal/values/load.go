@@ -1,5 +1,13 @@
 package values
 
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rowtally/rowtally/engine/internal/sqltext"
+)
+
 // LoadFormat describes to LOAD DATA what [Field.AppendLoad] writes.
 const LoadFormat = `CHARACTER SET binary FIELDS TERMINATED BY '\t' ENCLOSED BY '' ESCAPED BY '\\' LINES TERMINATED BY '\n'`
 
@@ -7,6 +15,8 @@ const LoadFormat = `CHARACTER SET binary FIELDS TERMINATED BY '\t' ENCLOSED BY '
 // column's value. It is empty if the text can go straight into the column.
 func (f *Field) LoadThrough(variable string) string {
 	switch {
+	case f.to == kindEnum && f.plainLabels():
+		return ""
 	case f.to == kindBit || f.to == kindEnum || f.to == kindSet || f.to == kindYear:
 		return "CAST(" + variable + " AS UNSIGNED)" // as text, these would be bytes, labels or the year 2000
 	case f.to == kindJSON:
@@ -15,6 +25,12 @@ func (f *Field) LoadThrough(variable string) string {
 		return "CONVERT(" + variable + " USING " + f.charset + ")"
 	}
 	return ""
+}
+
+// plainLabels reports whether no label can be taken for a member's number, so that the server takes digits for one.
+func (f *Field) plainLabels() bool {
+	return slices.Contains([]string{"latin1", "ascii", "utf8", "utf8mb4"}, f.To.Charset) && sqltext.ASCII(f.To.Type) && !strings.Contains(f.To.Type, "?") &&
+		!slices.ContainsFunc(f.To.Labels(), func(label string) bool { return !strings.ContainsFunc(label, unicode.IsLetter) })
 }
 
 // Loads reports whether a fitted value survives LOAD DATA. With a SET clause,

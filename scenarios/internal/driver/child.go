@@ -8,8 +8,10 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/rowtally/rowtally/engine"
+	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/job/load"
 	"github.com/rowtally/rowtally/engine/status"
 	"github.com/rowtally/rowtally/engine/userfile"
@@ -62,7 +64,7 @@ func runChild() error {
 		stop()
 	}()
 	var mu sync.Mutex
-	_, err = engine.Run(ctx, j, engine.Options{
+	options := engine.Options{
 		Once: r.Once,
 		Log:  slog.New(slog.NewTextHandler(os.Stderr, nil)),
 		Observe: func(report status.Report) {
@@ -70,6 +72,14 @@ func runChild() error {
 			defer mu.Unlock()
 			tell(news{Phase: report.Phase})
 		},
-	})
-	return err
+	}
+	for {
+		// The engine gives up on a server that is down at its very start. A fault may
+		// strike then too, so start it again, as a supervisor would.
+		report, err := engine.Run(ctx, j, options)
+		if !conn.Transient(err) || report.Retries > 0 || ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
