@@ -109,6 +109,21 @@ var _ = Describe("A sync that dies", func() {
 		Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("7|1|a"))
 	})
 
+	It("clears away the tables that a crash of a 5.7 target left half created", func(ctx SpecContext) {
+		target := mysqltest.NewDatabase(mysqltest.Private("--secure-file-priv="))
+		if target.Rows("SELECT @@version >= '8'")[0] == "1" {
+			Skip("8.x creates a table atomically")
+		}
+		source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)")
+		target.Exec("CREATE DATABASE rowtally; CREATE TABLE rowtally.model (n INT)")
+		folder := target.Rows("SELECT @@datadir")[0]
+		for _, orphan := range []string{"rowtally/live_rows", target.Name + "/t"} {
+			target.Exec(fmt.Sprintf("SELECT LOAD_FILE('%s/rowtally/model.frm') INTO DUMPFILE '%[1]s/%s.frm'", folder, orphan))
+		}
+		mustOnce(ctx, jobOf(source, target, job.Snapshot{}))
+		expectMirror(source, target)
+	})
+
 	It("resumes a copy from its finished chunks", func(ctx SpecContext) {
 		source.Exec("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t SELECT n FROM " + numbers(1000))
 		j := jobOf(source, target, job.Snapshot{ChunkSize: 100})

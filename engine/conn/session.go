@@ -153,6 +153,16 @@ func (s *Session) Exec(ctx context.Context, script string) error {
 	return err
 }
 
+// Create runs a CREATE TABLE of this quoted name. A crash of 5.7 in the middle of
+// one leaves a definition without a table, which blocks the name until it is dropped.
+func (s *Session) Create(ctx context.Context, name, statement string) error {
+	err := s.Exec(ctx, statement)
+	if Is(err, protocol.ER_NO_SUCH_TABLE) && Is(s.Exec(ctx, "SELECT 1 FROM "+name+" LIMIT 0"), protocol.ER_NO_SUCH_TABLE) {
+		return cmp.Or(s.Exec(ctx, "DROP TABLE IF EXISTS "+name), s.Exec(ctx, statement))
+	}
+	return err
+}
+
 // Run runs statements in one round trip. After an error, the results are those of the statements before it.
 func (s *Session) Run(ctx context.Context, script string) ([]Result, error) {
 	var results []Result

@@ -67,12 +67,16 @@ func (s *Store) create(ctx context.Context, session *conn.Session) error {
 	if exists, err := s.exists(ctx); err != nil || exists {
 		return err
 	}
-	script := []string{"CREATE DATABASE IF NOT EXISTS " + conn.Quote(s.database)}
+	err := session.Exec(ctx, "CREATE DATABASE IF NOT EXISTS "+conn.Quote(s.database))
 	for _, table := range tables {
-		script = append(script, fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4", s.table(table[0]), table[1]))
+		if name := s.table(table[0]); err == nil {
+			err = session.Create(ctx, name, fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4", name, table[1]))
+		}
 	}
-	script = append(script, fmt.Sprintf("INSERT IGNORE INTO %s VALUES (%d)", s.table("format"), FormatVersion))
-	if err := session.Exec(ctx, strings.Join(script, ";")); err != nil {
+	if err == nil {
+		err = session.Exec(ctx, fmt.Sprintf("INSERT IGNORE INTO %s VALUES (%d)", s.table("format"), FormatVersion))
+	}
+	if err != nil {
 		return fmt.Errorf("create the state database %s on the target: %w", s.database, err)
 	}
 	return nil

@@ -155,7 +155,7 @@ func (a *attempt) parentOf(t *table, parent schema.Name) (schema.Name, bool) {
 
 func (a *attempt) create(ctx context.Context, session *conn.Session, t *table, body string) error {
 	statement := "CREATE TABLE " + t.written().SQL() + " " + body
-	err := session.Exec(ctx, statement)
+	err := session.Create(ctx, t.written().SQL(), statement)
 	if conn.Missing(err) {
 		if err = a.createDatabase(ctx, session, t); err == nil {
 			err = session.Exec(ctx, statement)
