@@ -115,10 +115,11 @@ var _ = Describe("A sync that dies", func() {
 			Skip("8.x creates a table atomically")
 		}
 		source.Exec("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)")
-		target.Exec("CREATE DATABASE rowtally; CREATE TABLE rowtally.model (n INT)")
+		target.Exec(`CREATE DATABASE rowtally; CREATE TABLE rowtally.model (file BLOB);
+			LOAD DATA INFILE './rowtally/model.frm' INTO TABLE rowtally.model CHARACTER SET binary FIELDS TERMINATED BY 'never' ESCAPED BY '' LINES TERMINATED BY 'nor this'`)
 		folder := target.Rows("SELECT @@datadir")[0]
 		for _, orphan := range []string{"rowtally/live_rows", target.Name + "/t"} {
-			target.Exec(fmt.Sprintf("SELECT LOAD_FILE('%s/rowtally/model.frm') INTO DUMPFILE '%[1]s/%s.frm'", folder, orphan))
+			target.Exec(fmt.Sprintf("SELECT file FROM rowtally.model INTO DUMPFILE '%s/%s.frm'", folder, orphan))
 		}
 		mustOnce(ctx, jobOf(source, target, job.Snapshot{}))
 		expectMirror(source, target)
