@@ -63,12 +63,19 @@ func (l *Locker) Pin(ctx context.Context, tables []schema.Name, readers ...Reade
 
 // Unlock releases the tables. If it fails, the lock may have been lost early.
 func (l *Locker) Unlock(ctx context.Context) error {
+	defer func() { l.held = nil }()
+	return l.onHeld(ctx, "UNLOCK TABLES")
+}
+
+// Check fails unless the pinned tables are still locked.
+func (l *Locker) Check(ctx context.Context) error { return l.onHeld(ctx, "DO 0") }
+
+func (l *Locker) onHeld(ctx context.Context, statement string) error {
 	held := make([]Reader, len(l.held))
 	for i, session := range l.held {
 		held[i] = session
 	}
-	l.held = nil
-	if err := each(ctx, held, "UNLOCK TABLES"); err != nil {
+	if err := each(ctx, held, statement); err != nil {
 		l.Close()
 		return fmt.Errorf("%w: the lock was lost: %w", errVoid, err)
 	}

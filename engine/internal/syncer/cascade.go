@@ -17,9 +17,9 @@ import (
 
 // cascadeOf says which changes of a table the target's own foreign keys must carry further.
 func (a *attempt) cascadeOf(t *table) (c apply.Cascade) {
-	c.Deleted = slices.ContainsFunc(t.foreignKeys(), func(key schema.ForeignKey) bool { return key.OnDelete == schema.Cascade })
+	c.Deleted = slices.ContainsFunc(t.foreignKeys, func(key schema.ForeignKey) bool { return key.OnDelete == schema.Cascade })
 	for _, child := range a.tables.children[t.Source] {
-		for _, key := range child.foreignKeys() {
+		for _, key := range child.foreignKeys {
 			if key.Parent != t.Source {
 				continue
 			}
@@ -36,7 +36,7 @@ func (a *attempt) cascadeOf(t *table) (c apply.Cascade) {
 
 // inCascade reports whether rows of the table are ever changed with foreign-key checks on.
 func (a *attempt) inCascade(t *table) bool {
-	return len(a.tables.cascadingInto(t)) > 0 || slices.ContainsFunc(t.foreignKeys(), schema.ForeignKey.Cascades)
+	return len(a.tables.cascadingInto(t)) > 0 || slices.ContainsFunc(t.foreignKeys, schema.ForeignKey.Cascades)
 }
 
 // checkCascades fails if a cascade that the source ran would set off one that only the target has.
@@ -45,7 +45,7 @@ func (a *attempt) checkCascades(t *table) error {
 		if !key.Cascades() || !slices.ContainsFunc(a.tables.byTarget[key.Parent], a.inCascade) {
 			continue
 		}
-		shared := slices.ContainsFunc(t.foreignKeys(), func(own schema.ForeignKey) bool {
+		shared := slices.ContainsFunc(t.foreignKeys, func(own schema.ForeignKey) bool {
 			return own.OnDelete == key.OnDelete && own.OnUpdate == key.OnUpdate && slices.EqualFunc(own.Columns, key.Columns, func(from, to string) bool {
 				return t.plan.Link(to) != nil && strings.EqualFold(t.plan.Link(to).Source.Name, from)
 			})
@@ -62,7 +62,7 @@ var errParentOutside = errors.New("its changes cascade from a table that the job
 
 func (a *attempt) checkParents(pending []*table) error {
 	for _, t := range pending {
-		for _, key := range t.foreignKeys() {
+		for _, key := range t.foreignKeys {
 			if a.started && key.Cascades() && len(a.plan.Routes(key.Parent)) == 0 {
 				return fmt.Errorf("%s: %w; select %s too", t.Source, errParentOutside, key.Parent)
 			}

@@ -100,7 +100,7 @@ func (f *follower) planMoves(ctx context.Context, c change, names []schema.Name,
 }
 
 func (f *follower) movable(t *table, c change) bool {
-	tied := len(t.foreignKeys())+len(f.tables.children[t.Source]) > 0
+	tied := len(t.foreignKeys)+len(f.tables.children[t.Source]) > 0
 	return f.live(t, c.piece) && t.Phase == status.Following && !tied && !t.listed() && t.Key == nil && !f.merged(t)
 }
 

@@ -38,7 +38,7 @@ func (a *attempt) round(ctx context.Context, group []*table, crew []*worker, len
 			err = r.watched(ctx, names, length)
 		}
 	} else if r.at, err = locker.Pin(ctx, names, readers...); err == nil {
-		r.check = locker.Unlock
+		r.check = locker.Check
 		err = errors.Join(r.copy(ctx, length), locker.Unlock(ctx))
 	}
 	if err == nil && view.End(ctx, readers...) == nil {

@@ -26,6 +26,9 @@ type table struct {
 	done    snapshot.Border // while copying: the rows up to here are on the target
 	applied bool            // this attempt has changed its rows
 	missed  bool            // a round did not find the source table
+
+	foreignKeys []schema.ForeignKey // of the source table, as far as they are known
+	projected   bool                // the job lists its columns
 }
 
 func newTable(source schema.Name, route job.Route, run int64) *table {
@@ -57,15 +60,15 @@ func (t *table) written() schema.Name {
 
 func (t *table) String() string { return t.Source.String() + " -> " + t.Target.String() }
 
-// foreignKeys lists the source table's references, as far as they are known.
-func (t *table) foreignKeys() []schema.ForeignKey {
+// publish settles what the rounds of other tables may read while this one's is changing it.
+func (t *table) publish() {
+	t.foreignKeys, t.projected = nil, t.listed()
 	switch {
 	case t.plan != nil:
-		return t.plan.Source.ForeignKeys
+		t.foreignKeys, t.projected = t.plan.Source.ForeignKeys, t.plan.Listed()
 	case t.Definition != nil && t.Phase != status.Gone:
-		return t.Definition.ForeignKeys
+		t.foreignKeys = t.Definition.ForeignKeys
 	}
-	return nil
 }
 
 // tables is the attempt's tables, with indexes that are rebuilt whenever the set or a definition changes.
@@ -77,11 +80,12 @@ type tables struct {
 func (ts *tables) index() {
 	ts.bySource, ts.byTarget, ts.children = map[schema.Name][]*table{}, map[schema.Name][]*table{}, map[schema.Name][]*table{}
 	for _, t := range ts.all {
+		t.publish()
 		ts.bySource[t.Source] = append(ts.bySource[t.Source], t)
 		if t.Phase != status.Gone {
 			ts.byTarget[t.Target] = append(ts.byTarget[t.Target], t)
 		}
-		for _, key := range t.foreignKeys() {
+		for _, key := range t.foreignKeys {
 			ts.children[key.Parent] = append(ts.children[key.Parent], t)
 		}
 	}
@@ -98,7 +102,7 @@ func where(some []*table, match func(*table) bool) []*table {
 // cascadingInto lists the tables that a change of this one reaches directly.
 func (ts *tables) cascadingInto(parent *table) []*table {
 	return where(ts.children[parent.Source], func(child *table) bool {
-		return slices.ContainsFunc(child.foreignKeys(), func(key schema.ForeignKey) bool { return key.Parent == parent.Source && key.Cascades() })
+		return slices.ContainsFunc(child.foreignKeys, func(key schema.ForeignKey) bool { return key.Parent == parent.Source && key.Cascades() })
 	})
 }
 

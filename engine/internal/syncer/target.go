@@ -11,7 +11,6 @@ import (
 	"github.com/rowtally/rowtally/engine/internal/snapshot"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/position"
-	"github.com/rowtally/rowtally/engine/progress"
 	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/engine/status"
 )
@@ -102,7 +101,7 @@ func (a *attempt) evictStrangers(t *table) (statements []string) {
 	for _, pair := range a.strangers {
 		if pair.Target == t.Target {
 			statements = append(statements, a.store.Forget(pair)...)
-			*pair = progress.Pair{Target: t.Target, Phase: status.Gone}
+			pair.Phase = status.Gone
 		}
 	}
 	return statements
@@ -135,7 +134,7 @@ func (a *attempt) parentOf(t *table, parent schema.Name) (schema.Name, bool) {
 	}
 	if parents := a.tables.bySource[parent]; len(parents) > 0 {
 		// The rows of such a target need not cover the children's references, nor have their columns.
-		whole := !parents[0].listed() && !a.merged(parents[0])
+		whole := !parents[0].projected && !a.merged(parents[0])
 		cascades := slices.Contains(a.tables.cascadingInto(parents[0]), t)
 		return parents[0].Target, whole || cascades
 	}
