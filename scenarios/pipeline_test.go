@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -96,10 +97,12 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 
 	It("can be MySQL's own replication", Serial, func(ctx context.Context) {
 		base := mysqltest.NewDatabase(mysql.Servers.Source).Rows("SELECT @@basedir")[0]
-		GinkgoT().Setenv("PATH", filepath.Join(base, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
-		if _, err := exec.LookPath("mysql"); err != nil {
-			Skip("the example needs the mysql client")
-		}
+		cache, err := os.UserCacheDir()
+		Expect(err).NotTo(HaveOccurred())
+		// Of the servers that Rowtally installs, only 5.7 comes with a client.
+		dirs := []string{filepath.Join(base, "bin"), os.Getenv("PATH"), filepath.Join(cache, "rowtally", "mysql-5.7", "bin")}
+		GinkgoT().Setenv("PATH", strings.Join(dirs, string(os.PathListSeparator)))
+		Expect(exec.LookPath("mysql")).NotTo(BeEmpty(), "the example needs the mysql client on PATH")
 		ended := run(ctx, piped("pipeline/examples/replication.yaml"), builtin("basics/exact-values", "basics/identical-rows", "faults/kill"))
 		Expect(ended.Count(outcome.Passed)).To(Equal(3), report(ended))
 	})

@@ -41,6 +41,14 @@ var _ = Describe("The runner", func() {
 		Entry("SQL with a typo", "source: SELECT 1; SELEC 2, verify: equal", outcome.Inconclusive, outcome.CouldNotRun, "SELEC 2"),
 	)
 
+	DescribeTable("gives up on SQL that does not end", func(ctx context.Context, step string) {
+		ended := run(ctx, mysql.Runner, load(oneRow+"timeout: 100ms\nsteps: ["+step+", verify: equal]"))
+		Expect(ended.Scenarios[0].Failure).To(And(HaveField("Kind", outcome.CouldNotRun), HaveField("Message", ContainSubstring("still running after 100ms"))))
+	},
+		Entry("a step", "source: DO SLEEP(600)"),
+		Entry("a query", "expect-query: {sql: SELECT SLEEP(600), rows: [[0]]}"),
+	)
+
 	It("shows the place, both sets of rows and the sync's log", func(ctx context.Context) {
 		text := report(run(ctx, mysql.Runner, load(oneRow+"steps:\n  - start\n  - expect: {t: [[1, wanted]]}")))
 		Expect(text).To(And(ContainSubstring("s.yaml:4"), ContainSubstring("wanted"), ContainSubstring("level=INFO")))

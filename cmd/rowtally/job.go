@@ -45,7 +45,7 @@ func (a *app) jobCommand(cmd *cobra.Command, action func(context.Context, job.Jo
 		if err != nil {
 			return err
 		}
-		return action(cmd.Context(), j)
+		return a.withholdValues(cmd.Context(), j, action(cmd.Context(), j))
 	}
 	return cmd
 }

@@ -36,7 +36,7 @@ func (a *app) outputFlags(cmd *cobra.Command) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.Var(&a.output.format, "format", "`FORMAT` of the result on stdout: text or json")
 	flags.StringArrayVar(&a.output.reports, "report", nil, "also write the result to this `FILE`: .json, .xml (JUnit), .md or .html; repeatable")
-	flags.BoolVar(&a.output.noValues, "no-values", false, "leave row values out of the result and of every report")
+	flags.BoolVar(&a.output.noValues, "no-values", false, "leave row values out of the result, every report, logs and errors")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{load.GroupAnnotation: {outputGroup}} })
 	cmd.Flags().AddFlagSet(flags)
 }

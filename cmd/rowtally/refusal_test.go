@@ -10,6 +10,17 @@ import (
 	"github.com/rowtally/rowtally/scenarios/mysqltest"
 )
 
+var _ = Describe("--no-values", func() {
+	It("keeps a row out of an error, and still names a cause that has none", func() {
+		dbs := newDatabases("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(20))", "INSERT INTO t VALUES (987123, 'classified')")
+		dbs.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(2))")
+		Expect(rowtally(2, dbs.args("sync", "--once")...).stderr).To(ContainSubstring("987123"))
+		Expect(rowtally(2, dbs.args("sync", "--once", "--no-values")...).stderr).
+			To(And(ContainSubstring("without --no-values"), Not(MatchRegexp("987123|classified"))))
+		Expect(rowtally(2, dbs.args("sync", "--tables=nope", "--no-values")...).stderr).To(ContainSubstring(`unknown source table "nope"`))
+	})
+})
+
 var _ = Describe("a job that cannot run", func() {
 	DescribeTable("gives exit 2 and one message that names the cause, and writes nothing", func(cause string, spoil func(databases) []string) {
 		dbs := newDatabases(people)

@@ -48,7 +48,7 @@ type repairFlags struct {
 
 func (a *app) repair(ctx context.Context, j job.Job, compare checker.Options, flags repairFlags) (err error) {
 	if flags.apply && !flags.yes && !display.Terminal(a.stdin) {
-		return errors.New("--apply asks before it writes, and there is no terminal to ask on; pass --yes")
+		return plainError{errors.New("--apply asks before it writes, and there is no terminal to ask on; pass --yes")}
 	}
 	options := checker.RepairOptions{Options: compare, Apply: flags.apply}
 	if !flags.yes {
@@ -59,7 +59,7 @@ func (a *app) repair(ctx context.Context, j job.Job, compare checker.Options, fl
 	case flags.script != "":
 		file, createErr := os.OpenFile(flags.script, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if createErr != nil {
-			return fmt.Errorf("--sql: %w", createErr)
+			return plainError{fmt.Errorf("--sql: %w", createErr)}
 		}
 		defer func() { err = errors.Join(err, closeScript(file)) }()
 		options.Script = file
@@ -92,6 +92,7 @@ func closeScript(file *os.File) error {
 
 func (a *app) confirm(ctx context.Context, j job.Job, repair result.Repair) (bool, error) {
 	a.display.Done()
+	repair = *a.prepare(reports.OfRepair(repair)).Repair
 	for _, table := range repair.Tables {
 		fmt.Fprintf(a.stderr, "%s: %d to insert, %d to update, %d to delete\n", display.Printable(table.Target), table.Inserts, table.Updates, table.Deletes)
 	}

@@ -58,7 +58,7 @@ Exit codes: 0 equal, passed or done; 1 different, failed or blocked; 2 could not
 	flags.BoolVarP(&options.Quiet, "quiet", "q", false, "log only warnings and errors")
 	flags.BoolVarP(&options.Verbose, "verbose", "v", false, "log details too")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
-		options.JSON = logFormat.value == "json"
+		options.JSON, options.NoValues = logFormat.value == "json", a.output.noValues
 		a.display = display.New(a.stderr, options)
 		a.log = a.display.Log
 		return a.output.check()

@@ -38,7 +38,7 @@ the position that the source has now; if the time runs out, the exit code is 2.`
 
 func (a *app) wait(ctx context.Context, j job.Job, limit time.Duration) error {
 	if limit <= 0 {
-		return errors.New("--wait: expected a duration above zero, such as 2m")
+		return plainError{errors.New("--wait: expected a duration above zero, such as 2m")}
 	}
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -59,5 +59,5 @@ func (a *app) wait(ctx context.Context, j job.Job, limit time.Duration) error {
 			break
 		}
 	}
-	return a.finishPartly(reports.OfStatus("status", report), err)
+	return a.finishPartly(reports.OfStatus("status", report), plainError{err})
 }

@@ -42,7 +42,7 @@ so the same command resumes after a stop or a crash.`,
 		}
 		for _, name := range []string{"pushdown", "settle", "where", "ignore-columns", "strict-schema", "samples"} {
 			if cmd.Flags().Changed(name) && !*verify {
-				return fmt.Errorf("--%s shapes the comparison, not the sync, so it needs --verify", name)
+				return plainError{fmt.Errorf("--%s shapes the comparison, not the sync, so it needs --verify", name)}
 			}
 		}
 		for _, option := range j.Unused {
@@ -54,7 +54,7 @@ so the same command resumes after a stop or a crash.`,
 		if *address != "" {
 			server, err := metrics.Serve(*address, watch.latest)
 			if err != nil {
-				return fmt.Errorf("--metrics-address: %w", err)
+				return plainError{fmt.Errorf("--metrics-address: %w", err)}
 			}
 			defer server.Close()
 			a.log.Info("serving metrics", "address", server.Addr)

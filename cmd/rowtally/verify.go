@@ -55,10 +55,10 @@ func (a *app) compareFlags(cmd *cobra.Command) func() (checker.Options, error) {
 	flags.IntVar(&o.Samples, "samples", checker.DefaultSamples, "keep at most `N` differing rows of each table for the result")
 	return func() (checker.Options, error) {
 		if o.Settle < 0 || o.Samples < 0 {
-			return o, errors.New("--settle and --samples cannot be negative")
+			return o, plainError{errors.New("--settle and --samples cannot be negative")}
 		}
 		if flags.Changed("where") && o.Where == "" { // an unset shell variable must not widen a repair
-			return o, errors.New("--where: the condition is empty")
+			return o, plainError{errors.New("--where: the condition is empty")}
 		}
 		if o.Samples == 0 {
 			o.Samples = -1 // the checker's zero is its default

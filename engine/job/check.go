@@ -13,6 +13,8 @@ import (
 type mention struct {
 	what, text string
 	patterns   []Pattern
+	// narrowed says that flags may have left the patterns' database out of the job.
+	narrowed bool
 }
 
 // CheckNames fails if the job names a table that is not among the source's, or
@@ -36,8 +38,11 @@ func (j Job) CheckNames(tables []schema.Name) error {
 			}
 		}
 	}
-	if i := slices.Index(matched, false); i >= 0 {
-		return mentions[i].unmatched(tables)
+	for i, m := range mentions {
+		inDatabase := func(table schema.Name) bool { return m.patterns[0].Database.Matches(table.Database) }
+		if !matched[i] && (!m.narrowed || slices.ContainsFunc(tables, inDatabase)) {
+			return m.unmatched(tables)
+		}
 	}
 	return nil
 }
@@ -49,7 +54,7 @@ func (j Job) mentions() []mention {
 		for _, text := range entries {
 			if key := [2]string{what, text}; !seen[key] {
 				seen[key] = true
-				mentions = append(mentions, mention{what, text, globs(text)})
+				mentions = append(mentions, mention{what: what, text: text, patterns: globs(text)})
 			}
 		}
 	}
@@ -57,14 +62,34 @@ func (j Job) mentions() []mention {
 		for _, source := range flow.Sources {
 			// A job file's table may be missing when --tables or the source's URL leaves it out.
 			if len(flow.Tables) == 0 && (j.Source.Database == "" || source.Database.Matches(j.Source.Database)) {
-				mentions = append(mentions, mention{"the job file", source.String(), []Pattern{source}})
+				mentions = append(mentions, mention{what: "the job file", text: source.String(), patterns: []Pattern{source}})
 			}
 		}
 		add("--tables", flow.Tables)
+		mentions = append(mentions, j.rules(flow)...)
 		add("--rename", slices.Sorted(maps.Keys(flow.Rename)))
 		add("--upsert-key", slices.Sorted(maps.Keys(flow.UpsertKeys)))
 	}
 	add("--recopy", j.Recopy)
+	return mentions
+}
+
+// rules are the tables that a pipeline's routes and transforms name.
+func (j Job) rules(flow Flow) []mention {
+	narrowed := len(flow.Tables) > 0 || (j.Source.Database != "" &&
+		slices.ContainsFunc(flow.Sources, func(p Pattern) bool { return p.Database.Name() != j.Source.Database }))
+	var mentions []mention
+	add := func(what string, match Pattern) {
+		if match != (Pattern{}) {
+			mentions = append(mentions, mention{what: what, text: match.String(), patterns: []Pattern{match}, narrowed: narrowed})
+		}
+	}
+	for _, sink := range flow.Sinks {
+		add("the job file's route", sink.Match)
+	}
+	for _, shape := range flow.Shapes {
+		add("the job file's transform", shape.Match)
+	}
 	return mentions
 }
 

@@ -82,6 +82,20 @@ var _ = Describe("credentials", func() {
 		Expect(must(flags("--target-password-file", saved("pw", "\ufeff p@ss \r\n"))).Target.Password).To(BeEquivalentTo(" p@ss "))
 	})
 
+	DescribeTable("come from [client] unasked, only for the login that it describes", func(group, url, want string) {
+		home := filepath.Dir(saved(".my.cnf", "[client]\npassword = pw\n"+group))
+		j := must(load.Job(load.Input{Args: slices.Concat(servers, []string{"--source", url}), Env: environment("HOME=" + home)}))
+		Expect(j.Source.URL()).To(Equal(want))
+		Expect(j.Target.Password).To(BeEmpty())
+	},
+		Entry("this machine", "user = app", "mysql://127.0.0.1:4000/d", "mysql://app:pw@127.0.0.1:4000/d"),
+		Entry("its host", "host = old.invalid", "mysql://u@old.invalid:4000/d", "mysql://u:pw@old.invalid:4000/d"),
+		Entry("another host", "", "mysql://u@old.invalid:4000/d", "mysql://u@old.invalid:4000/d"),
+		Entry("another port", "port = 4001", "mysql://u@localhost:4000/d", "mysql://u@localhost:4000/d"),
+		Entry("another user", "user = app", "mysql://u@localhost:4000/d", "mysql://u@localhost:4000/d"),
+		Entry("a password of its own", "", "mysql://u:own@localhost:4000/d", "mysql://u:own@localhost:4000/d"),
+	)
+
 	It("come from the groups of ~/.my.cnf", func() {
 		home := filepath.Dir(saved(".my.cnf", `[client]
 user = app # everywhere

@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,12 +13,44 @@ import (
 	"github.com/rowtally/rowtally/engine/userfile"
 )
 
+const optionFile = ".my.cnf"
+
 // fillFromOptionFile takes what the endpoint lacks from its group of a MySQL option file.
 func (s *server) fillFromOptionFile() error {
 	values, err := readOptionGroup(s.group)
 	if err != nil {
 		return err
 	}
+	return s.fill(values)
+}
+
+// fillFromClientGroup takes a missing password from the [client] group in the
+// home folder, if that group describes this very login.
+func (s *server) fillFromClientGroup(home string) error {
+	if home == "" || s.Password != "" {
+		return nil
+	}
+	// Nobody asked for this file, so one that cannot be read counts as absent.
+	values, _ := readOptionGroup(filepath.Join(home, optionFile) + ":client")
+	if values["password"] == "" || !s.describedBy(values) {
+		return nil
+	}
+	return s.fill(values)
+}
+
+// describedBy reports whether a group's user, host and port are the server's. With no host, it means this machine.
+func (s *server) describedBy(values map[string]string) bool {
+	host, port, _ := net.SplitHostPort(s.Address)
+	if s.Network == "unix" {
+		host, port = "localhost", ""
+	}
+	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
+	local := func(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+	own := cmp.Or(values["host"], "localhost")
+	return agree(s.User, values["user"]) && agree(port, values["port"]) && (strings.EqualFold(host, own) || (local(host) && local(own)))
+}
+
+func (s *server) fill(values map[string]string) (err error) {
 	var params []conn.Param
 	for _, name := range []string{"user", "password", "ssl-mode", "ssl-ca", "ssl-cert", "ssl-key"} {
 		if values[name] != "" {
@@ -63,7 +96,7 @@ func readOptionGroup(group string) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		path = filepath.Join(home, ".my.cnf")
+		path = filepath.Join(home, optionFile)
 	}
 	file, err := userfile.Read(path)
 	if err != nil {

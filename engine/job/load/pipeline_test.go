@@ -8,6 +8,7 @@ import (
 
 	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/job/load"
+	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/engine/userfile"
 )
 
@@ -75,6 +76,22 @@ var _ = Describe("a pipeline file", func() {
 			Expect(routes(j, table)).To(HaveLen(1))
 		}
 		Expect(routes(j, "new.lead")).To(BeEmpty())
+	})
+
+	It("may not route or transform a table that the source lacks", func() {
+		shop := []schema.Name{job.ParseName("shop.user"), job.ParseName("shop.log_a")}
+		all := append([]schema.Name{job.ParseName("crm_1.contact")}, shop...)
+		check := func(old, typo string, tables []schema.Name, args ...string) error {
+			return must(read("job.yaml", strings.Replace(pipeline, old, typo, 1), args...)).CheckNames(tables)
+		}
+		Expect(check("", "", all)).To(Succeed())
+		Expect(check("shop.user\n", "shop.usre\n", all)).To(MatchError(ContainSubstring(`transform: unknown source table "shop.usre"`)))
+		Expect(check("shop.user\n", "shpo.user\n", all)).To(MatchError(ContainSubstring("shpo.user")))
+		Expect(check(`shop.log_\.*`, `shop.lgo_\.*`, all)).To(MatchError(ContainSubstring("route: no table of the source matches")))
+		for _, narrow := range []string{"--tables=shop.user", "--source=mysql://u@old.invalid/shop"} {
+			Expect(check("", "", shop, narrow)).To(Succeed())
+			Expect(check("shop.user\n", "shop.usre\n", shop, narrow)).To(MatchError(ContainSubstring("shop.usre")))
+		}
 	})
 
 	DescribeTable("is refused with its place and cause", func(old, replacement, message string) {

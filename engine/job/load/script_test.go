@@ -159,7 +159,7 @@ var _ = Describe("a Flink SQL script", func() {
 		Entry("a misspelt column", edited("SELECT id, name", "SELECT id, namr"), `job.sql:11:28: src: unknown column "namr"; did you mean "name"?`),
 		Entry("a misspelt key", edited("KEY (id, name)", "KEY (id, nam)"), `unknown column "nam"`),
 		Entry("a forgotten comma", edited("id INT, name", "id INT name"), `job.sql:1:26: unexpected "name"`),
-		Entry("a forgotten semicolon", script+"SET a = b\nINSERT INTO dst SELECT * FROM src", "job.sql:13:1: unexpected"),
+		Entry("a forgotten semicolon", script+"SET a = b\nINSERT INTO dst SELECT * FROM src", `job.sql:13:1: unexpected "INSERT"; end the statement before it with a semicolon`),
 		Entry("too few columns", edited("name, score FROM", "name FROM"), "dst takes 3 columns"),
 		Entry("a quote in a password", edited("hunter2", "a'hunter'2"), "job.sql:3:"),
 		Entry("an open comment", script+"/* INSERT", "job.sql:12:1: this /* is never closed"),

@@ -100,6 +100,11 @@ func (d *draft) connect() error {
 		if s.Address == "" {
 			return fmt.Errorf("no %s server; pass --%[1]s mysql://user:password@host:port/database, set %s, or name one in a job file", s.side, s.variable())
 		}
+		if home, _ := d.env("HOME"); s.group == "" {
+			if err := s.fillFromClientGroup(home); err != nil {
+				return fmt.Errorf("~/%s: %w", optionFile, err)
+			}
+		}
 		d.job.Unused = append(d.job.Unused, s.unused...)
 	}
 	d.job.Source, d.job.Target = d.source.Endpoint, d.target.Endpoint

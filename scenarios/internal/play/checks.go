@@ -65,7 +65,12 @@ func (p *player) read(ctx context.Context, rows script.Rows) (sqlrows.Table, err
 	if err != nil {
 		return sqlrows.Table{}, err
 	}
-	return sqlrows.Query(ctx, session, p.sandbox.Expand(rows.Query))
+	var table sqlrows.Table
+	err = p.boundedSQL(ctx, func(ctx context.Context) (err error) {
+		table, err = sqlrows.Query(ctx, session, p.sandbox.Expand(rows.Query))
+		return err
+	})
+	return table, err
 }
 
 func (p *player) verify(ctx context.Context, step script.Step) error {

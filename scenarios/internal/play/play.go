@@ -1,6 +1,6 @@
 // Package play runs one scenario: it opens a sandbox, sees whether the
-// scenario's needs are met (needs.go), takes the steps (steps.go, checks.go),
-// and tells how it went.
+// scenario's needs are met (needs.go), takes the steps (steps.go, workload.go,
+// faults.go, checks.go) within their time (timeouts.go), and tells how it went.
 package play
 
 import (
@@ -25,9 +25,6 @@ import (
 	"github.com/rowtally/rowtally/scenarios/script"
 	"github.com/rowtally/rowtally/scenarios/servers"
 )
-
-// defaultTimeout bounds a wait for Rowtally's own engine.
-const defaultTimeout = time.Minute
 
 // Stage is what scenarios are played on.
 type Stage struct {

@@ -3,16 +3,12 @@ package play
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/rowtally/rowtally/engine"
 	"github.com/rowtally/rowtally/engine/job"
-	"github.com/rowtally/rowtally/engine/schema"
-	"github.com/rowtally/rowtally/scenarios/internal/workload"
-	"github.com/rowtally/rowtally/scenarios/outcome"
 	"github.com/rowtally/rowtally/scenarios/script"
 )
 
@@ -79,22 +75,6 @@ func (p *player) park(ctx context.Context, step script.Step) error {
 	}
 	p.parked = false
 	return p.spawn(ctx, script.Step{Flags: p.flags})
-}
-
-// bounded gives the sync the scenario's time to do something.
-func (p *player) bounded(ctx context.Context, do func(context.Context) error) error {
-	limit := defaultTimeout
-	if p.Pipeline != nil {
-		limit = p.Pipeline.Timeout
-	}
-	limit = cmp.Or(p.scenario.Timeout, limit)
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	err := do(ctx)
-	if _, failed := errors.AsType[*outcome.Failure](err); err != nil && !failed && ctx.Err() != nil {
-		return &outcome.Failure{Kind: outcome.NeverCaughtUp, Message: fmt.Sprintf("still waiting for the sync after %s", limit)}
-	}
-	return err
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
@@ -192,58 +172,10 @@ func (p *player) copied(ctx context.Context) error {
 
 func (p *player) exec(ctx context.Context, step script.Step) error {
 	for _, text := range step.SQL {
-		if err := p.sandbox.Side(step.Side).Exec(ctx, p.sandbox.Expand(text)); err != nil {
+		err := p.boundedSQL(ctx, func(ctx context.Context) error { return p.sandbox.Side(step.Side).Exec(ctx, p.sandbox.Expand(text)) })
+		if err != nil {
 			return fmt.Errorf("SQL on the %s: %w", step.Side, err)
 		}
 	}
 	return nil
-}
-
-func (p *player) workload(ctx context.Context, step script.Step) error {
-	resolved, err := p.sandbox.Plan(ctx, p.flags)
-	if err != nil {
-		return err
-	}
-	config := workload.Config{Workload: step.Workload, DB: p.sandbox.Source.DB, Database: p.sandbox.Source.Database, Turn: &p.turn}
-	config.DDL = config.DDL && p.Pipeline.Claims(script.DDL)
-	config.Record = func(statements []string) {
-		p.Record(script.Step{Kind: script.OnSource, Side: script.Source, SQL: statements})
-	}
-	for _, pair := range resolved.Pairs {
-		if len(config.Tables) == 0 && pair.Source.Name.Database == config.Database {
-			config.Names = append(config.Names, pair.Source.Name)
-		}
-		if pair.Upsert() || pair.Listed() {
-			config.Fixed = append(config.Fixed, pair.Source.Name)
-		}
-	}
-	for _, table := range config.Tables {
-		config.Names = append(config.Names, schema.Name{Database: config.Database, Table: table})
-	}
-	if len(config.Names) == 0 {
-		return errors.New("the job has no table in the source's database for the workload to write")
-	}
-	run, err := workload.Start(ctx, config)
-	if err != nil {
-		return err
-	}
-	if config.Background {
-		p.background = append(p.background, run)
-		return nil
-	}
-	return p.finish(run)
-}
-
-func (p *player) finish(run *workload.Run) error {
-	changes, err := run.Finish()
-	p.result.Changes += changes
-	return err
-}
-
-func (p *player) finishWorkloads() (err error) {
-	for _, run := range p.background {
-		err = cmp.Or(err, p.finish(run))
-	}
-	p.background = nil
-	return err
 }

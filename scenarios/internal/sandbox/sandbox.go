@@ -138,7 +138,7 @@ const Marker = "rowtally_marker"
 
 // Job is the scenario's job with further flags, as the runner itself reaches the servers.
 func (b *Sandbox) Job(flags []string) (job.Job, error) {
-	j, err := load.Job(b.Input(flags, (*Side).Direct))
+	j, err := load.Job(b.Input(flags, (*Side).direct))
 	for i := range j.Flows {
 		j.Flows[i].Skip = append(j.Flows[i].Skip, job.Pattern{Table: markers})
 	}

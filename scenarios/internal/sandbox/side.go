@@ -32,8 +32,8 @@ type Side struct {
 // Route is a way to reach a side.
 type Route func(*Side) conn.Endpoint
 
-// Direct is the side's database as this process reaches it.
-func (s *Side) Direct() conn.Endpoint {
+// direct is the side's database as this process reaches it.
+func (s *Side) direct() conn.Endpoint {
 	e := s.Server.Endpoint
 	e.Database = s.Database
 	return e
@@ -41,7 +41,7 @@ func (s *Side) Direct() conn.Endpoint {
 
 // Linked is the side's database as the sync reaches it.
 func (s *Side) Linked() conn.Endpoint {
-	e := s.Direct()
+	e := s.direct()
 	if s.Proxy != nil {
 		e.Network, e.Address = "tcp", s.Proxy.Address()
 	}
@@ -78,7 +78,7 @@ func (s *Side) Session(ctx context.Context) (*sql.Conn, error) {
 	if s.session != nil {
 		return s.session, nil
 	}
-	config, err := s.Direct().Config()
+	config, err := s.direct().Config()
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,11 @@ import (
 )
 
 // Options say how much is logged, and how.
-type Options struct{ JSON, Quiet, Verbose bool }
+type Options struct {
+	JSON, Quiet, Verbose bool
+	// NoValues leaves the causes out of log lines, since they may quote a row.
+	NoValues bool
+}
 
 // Display writes logs and progress to one file, so that neither garbles the other.
 type Display struct {
@@ -40,10 +44,17 @@ func New(out *os.File, options Options) *Display {
 	} else if options.Verbose {
 		level = slog.LevelDebug
 	}
-	if d.Log = slog.New(newLineHandler(logWriter{d}, level)); options.JSON {
-		d.Log = slog.New(slog.NewJSONHandler(logWriter{d}, &slog.HandlerOptions{Level: level}))
+	if d.Log = slog.New(newLineHandler(logWriter{d}, level, options.filter)); options.JSON {
+		d.Log = slog.New(slog.NewJSONHandler(logWriter{d}, &slog.HandlerOptions{Level: level, ReplaceAttr: options.filter}))
 	}
 	return d
+}
+
+func (o Options) filter(_ []string, a slog.Attr) slog.Attr {
+	if _, isError := a.Value.Any().(error); o.NoValues && (isError || a.Key == "since" || a.Key == "cause") {
+		return slog.String(a.Key, "(left out)")
+	}
+	return a
 }
 
 // logWriter writes above the bar, if there is one.

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -48,9 +49,17 @@ var _ = Describe("progress", func() {
 
 	It("logs one line, whatever the text holds", func() {
 		var out strings.Builder
-		slog.New(newLineHandler(&out, slog.LevelInfo)).With("table", "a\nb").Warn("odd \x1b[2J", "rows", 2)
+		slog.New(newLineHandler(&out, slog.LevelInfo, Options{}.filter)).With("table", "a\nb").Warn("odd \x1b[2J", "rows", 2)
 		Expect(out.String()).To(HaveSuffix(` WARN odd \x1b[2J table="a\nb" rows=2` + "\n"))
 	})
+
+	DescribeTable("leaves causes out of the log when values are unwanted", func(json bool) {
+		file, err := os.Create(filepath.Join(GinkgoT().TempDir(), "log"))
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(file.Close)
+		New(file, Options{JSON: json, NoValues: true}).Log.Warn("retrying", "table", "people", "error", errors.New("secret"), "since", "secret")
+		Expect(os.ReadFile(file.Name())).To(And(ContainSubstring("people"), Not(ContainSubstring("secret"))))
+	}, Entry("text", false), Entry("JSON", true))
 
 	It("trusts a finished table's count over its estimate", func() {
 		Expect(OfSync(status.Report{Phase: status.Copying, Tables: []status.Table{

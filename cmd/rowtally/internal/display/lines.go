@@ -20,13 +20,13 @@ type lineHandler struct {
 	attrs *bytes.Buffer // where the text handler writes
 }
 
-func newLineHandler(out io.Writer, level slog.Level) lineHandler {
+func newLineHandler(out io.Writer, level slog.Level, filter func([]string, slog.Attr) slog.Attr) lineHandler {
 	attrs := new(bytes.Buffer)
 	text := slog.NewTextHandler(attrs, &slog.HandlerOptions{Level: level, ReplaceAttr: func(groups []string, a slog.Attr) slog.Attr {
 		if groups == nil && (a.Key == slog.TimeKey || a.Key == slog.LevelKey || a.Key == slog.MessageKey) {
 			return slog.Attr{}
 		}
-		return a
+		return filter(groups, a)
 	}})
 	return lineHandler{Handler: text, out: out, mu: new(sync.Mutex), attrs: attrs}
 }

@@ -124,6 +124,9 @@ func unexpected(tokens []lexer.Token, at lexer.Position) error {
 	}):
 		found = "text" // it may be a piece of the password
 	}
+	if i > 0 && (starts(tokens[i:], "CREATE") || starts(tokens[i:], "INSERT", "INTO")) {
+		return Place(at).Errorf("unexpected %s; end the statement before it with a semicolon", found)
+	}
 	form := forms[slices.IndexFunc(forms, func(f [2]string) bool { return starts(tokens, strings.Fields(f[0])...) })]
 	return Place(at).Errorf("unexpected %s; expected %s", found, form[1])
 }
