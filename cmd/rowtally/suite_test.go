@@ -42,6 +42,9 @@ func start(args ...string) *gexec.Session {
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "ROWTALLY_SOURCE") || strings.HasPrefix(entry, "ROWTALLY_TARGET")
 	})
+	if slices.Contains(args, "--source") { // otherwise it needs the servers in the user's cache
+		cmd.Env = append(cmd.Env, "HOME="+cmd.Dir)
+	}
 	session, err := gexec.Start(cmd, GinkgoWriter, GinkgoWriter)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(func() { session.Kill().Wait() })

@@ -22,8 +22,8 @@ import (
 
 const containerPort = "3306"
 
-// DockerAnswers reports whether testcontainers can reach a Docker engine.
-func DockerAnswers(ctx context.Context) (answers bool) {
+// dockerAnswers reports whether testcontainers can reach a Docker engine.
+func dockerAnswers(ctx context.Context) (answers bool) {
 	defer func() { _ = recover() }() // testcontainers panics when it finds no engine
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()

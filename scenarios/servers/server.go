@@ -87,7 +87,7 @@ func (o Options) provider(ctx context.Context) (func(context.Context, Options) (
 	switch p := cmp.Or(o.Provider, Provider(os.Getenv("ROWTALLY_MYSQL_PROVIDER"))); {
 	case p != "" && p != Docker && p != Local:
 		return nil, fmt.Errorf("unknown server provider %q: use %s or %s", p, Docker, Local)
-	case p != Local && DockerAnswers(ctx):
+	case p != Local && dockerAnswers(ctx):
 		return startContainer, nil
 	case p == Docker:
 		return nil, errors.New("containers were asked for, but Docker does not answer")
