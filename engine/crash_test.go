@@ -109,7 +109,7 @@ var _ = Describe("A sync that dies", func() {
 		Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("7|1|a"))
 	})
 
-	It("clears away the tables that a crash of a 5.7 target left half created", func(ctx SpecContext) {
+	It("clears away the tables that a crash of a 5.7 target left half created, or names their file", func(ctx SpecContext) {
 		target := mysqltest.NewDatabase(mysqltest.Private("--secure-file-priv="))
 		if target.Rows("SELECT @@version >= '8'")[0] == "1" {
 			Skip("8.x creates a table atomically")
@@ -121,8 +121,13 @@ var _ = Describe("A sync that dies", func() {
 		for _, orphan := range []string{"rowtally/live_rows", target.Name + "/t"} {
 			target.Exec(fmt.Sprintf("SELECT file FROM rowtally.model INTO DUMPFILE '%s/%s.frm'", folder, orphan))
 		}
-		mustOnce(ctx, jobOf(source, target, job.Snapshot{}))
+		j := jobOf(source, target, job.Snapshot{})
+		mustOnce(ctx, j)
 		expectMirror(source, target)
+
+		source.Exec("CREATE TABLE u (n INT)")
+		target.Exec(fmt.Sprintf("SELECT 'stray' INTO DUMPFILE '%s/%s/u.ibd'", folder, target.Name))
+		Expect(failure(ctx, j)).To(MatchError(ContainSubstring("has left its file u.ibd behind")))
 	})
 
 	It("resumes a copy from its finished chunks", func(ctx SpecContext) {

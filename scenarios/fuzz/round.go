@@ -3,6 +3,7 @@ package fuzz
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/rowtally/rowtally/engine/userfile"
@@ -132,6 +133,25 @@ func (r *round) fault() {
 	case n < 92 && server:
 		r.do(script.Wait, script.Purge, script.Wait) // no sync can survive the loss of a binlog that it needs
 	case server:
-		r.add(script.Step{Kind: []script.Kind{script.RestartServer, script.CrashServer}[r.IntN(2)], Side: side})
+		r.serverFault(side)
 	}
+}
+
+// serverFault never crashes 5.7 in the middle of DDL, after which its own files need mending by hand.
+func (r *round) serverFault(side script.Side) {
+	server := r.stage.Servers.Source
+	if side == script.Target {
+		server = r.stage.Servers.Target
+	}
+	kind := []script.Kind{script.RestartServer, script.CrashServer}[r.IntN(2)]
+	switch {
+	case kind != script.CrashServer || !strings.HasPrefix(server.Version, "5."):
+	case r.ddl:
+		kind = script.RestartServer
+	default:
+		r.do(script.Wait) // the target's tables have then been created
+		r.write(true)
+		r.nap(100)
+	}
+	r.add(script.Step{Kind: kind, Side: side})
 }

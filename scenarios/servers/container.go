@@ -51,7 +51,7 @@ func startContainer(ctx context.Context, o Options) (*Server, error) {
 	if err := c.create(ctx, o, name); err != nil {
 		return nil, errors.Join(err, c.remove())
 	}
-	return &Server{Endpoint: c.endpoint, machine: c}, nil
+	return &Server{Endpoint: c.endpoint, Version: o.Version, machine: c}, nil
 }
 
 func (c *container) create(ctx context.Context, o Options, name string) (err error) {

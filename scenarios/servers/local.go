@@ -40,7 +40,7 @@ func startLocal(ctx context.Context, o Options) (*Server, error) {
 	if err := l.firstStart(ctx); err != nil {
 		return nil, errors.Join(err, l.remove())
 	}
-	return &Server{Endpoint: l.endpoint, machine: l}, nil
+	return &Server{Endpoint: l.endpoint, Version: o.Version, machine: l}, nil
 }
 
 func (l *local) placement() []string {

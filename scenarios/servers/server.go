@@ -44,7 +44,9 @@ type Options struct {
 type Server struct {
 	// Endpoint logs in as root and names no database. It stays valid across restarts.
 	Endpoint conn.Endpoint
-	machine  machine // nil for a server that the user named
+	// Version is the one that was asked for; it is empty for a server that the user named.
+	Version string
+	machine machine // nil for a server that the user named
 }
 
 // machine is what runs a throwaway server.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-mysql-org/go-mysql/mysql"
+
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/internal/ddl"
 	"github.com/rowtally/rowtally/engine/internal/snapshot"
@@ -160,10 +162,13 @@ func (a *attempt) create(ctx context.Context, session *conn.Session, t *table, b
 			err = session.Exec(ctx, statement)
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("create %s on the target: %w; create it by hand if the target cannot take the source's definition", t.Target, err)
+	switch {
+	case err == nil || conn.Transient(err):
+		return err
+	case conn.Is(err, mysql.ER_TABLESPACE_EXISTS):
+		return fmt.Errorf("create %s on the target: %w; a crash of that server has left its file %s.ibd behind; delete the file, then run again", t.Target, err, t.written().Table)
 	}
-	return nil
+	return fmt.Errorf("create %s on the target: %w; create it by hand if the target cannot take the source's definition", t.Target, err)
 }
 
 func (a *attempt) createDatabase(ctx context.Context, session *conn.Session, t *table) error {
