@@ -7,9 +7,7 @@ import (
 
 	"github.com/rowtally/rowtally/checker/internal/compare"
 	"github.com/rowtally/rowtally/checker/internal/diff"
-	"github.com/rowtally/rowtally/checker/internal/read"
 	"github.com/rowtally/rowtally/checker/result"
-	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/engine/view"
 )
@@ -43,38 +41,6 @@ func (r *run) readAgain(t *table) {
 	t.tally.Counts, t.tally.Resumed, t.tally.ranges = result.Counts{}, 0, nil
 	t.cursor, t.oneView = t.Whole(compare.RangeBytes(r.workerMemory())), true
 	t.fingerprint += " whole"
-}
-
-func (r *run) sourceClock(ctx context.Context) (int64, error) {
-	rows, err := r.plan.Source.Records(ctx, "SELECT UNIX_TIMESTAMP() now")
-	if err != nil {
-		return 0, fmt.Errorf("read the source's clock: %w", err)
-	}
-	return rows[0].Int("now"), nil
-}
-
-// writtenSince goes by the time of each source table's last commit, which an account with SELECT alone may see.
-func (r *run) writtenSince(ctx context.Context, t *table, since int64) (written bool, err error) {
-	w := <-r.idle
-	defer func() { r.idle <- w }()
-	if err := r.connect(ctx, []*worker{w}); err != nil {
-		return false, err
-	}
-	reader := w.Readers[diff.Source]
-	if r.plan.Source.Server.AtLeast(80000) { // otherwise the answer may be a day old
-		if err := reader.Exec(ctx, "SET @rowtally_expiry=@@information_schema_stats_expiry, information_schema_stats_expiry=0"); err != nil {
-			return false, err
-		}
-		defer func() { _ = reader.Exec(ctx, "SET information_schema_stats_expiry=@rowtally_expiry") }() // only a lost connection fails
-	}
-	for _, name := range t.sources() {
-		found, err := read.All(ctx, reader, fmt.Sprintf("SELECT 1 FROM information_schema.tables WHERE table_schema=%s AND table_name=%s AND UNIX_TIMESTAMP(update_time)>=%d",
-			conn.Text(name.Database), conn.Text(name.Table), since))
-		if err != nil || len(found) > 0 {
-			return len(found) > 0, err
-		}
-	}
-	return false, nil
 }
 
 // openViews makes all the queries of a worker see one state of each side.

@@ -72,6 +72,27 @@ var _ = Describe("a verification", func() {
 		Expect(s.target.Rows("SELECT id, note, n, s FROM t WHERE id IN (2,4)")).To(ConsistOf("2|x|1|y", "4|NULL|-7|é's"))
 	})
 
+	It("gives no verdict on a merged column whose default it cannot tell", func() {
+		const wide = "(id INT PRIMARY KEY, at DATETIME DEFAULT NOW())"
+		s.source.Exec("CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE b " + wide + "; INSERT INTO b VALUES (1,'2001-01-01')")
+		s.target.Exec("CREATE TABLE t " + wide + "; INSERT INTO t VALUES (1,'2002-02-02')")
+		s.job.Flows[0].Rename = map[string]string{"a": "t", "b": "t"}
+		Expect(s.expect("inconclusive", checker.Options{}).Reason).To(ContainSubstring("--ignore-columns"))
+		s.expect("equal", checker.Options{IgnoreColumns: []string{"at"}})
+		s.source.Exec("INSERT INTO a VALUES (2)")
+		s.expect("1 missing", checker.Options{})
+	})
+
+	It("does not call a table different for a row that --where parts from the one that hides it", func() {
+		s.both("CREATE TABLE t (k INT, v INT); INSERT INTO t VALUES (1,9),(2,2)")
+		s.source.Exec("INSERT INTO t VALUES (1,1)")
+		s.upsert("k")
+		s.expect("equal", checker.Options{Where: "v>1"})
+		Expect(s.expect("inconclusive", checker.Options{Where: "v<5"}).Reason).To(ContainSubstring("upsert key"))
+		s.target.Exec("UPDATE t SET v=3 WHERE k=2")
+		s.expect("1 changed", checker.Options{Where: "v>1"})
+	})
+
 	DescribeTable("compares a virtual column whose one expression gives two values",
 		func(source, target string) {
 			s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, " + source + ")")

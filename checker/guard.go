@@ -11,19 +11,33 @@ import (
 	"github.com/rowtally/rowtally/engine/conn"
 )
 
-// checkWhere refuses a condition that can part the rows of an upsert key. It
-// would show a hidden row as missing, and the repair would add it beside the one that hides it.
-func (r *run) checkWhere(ctx context.Context, t *table) error {
+// partsKeys reports whether --where names more than the upsert key, and so can show a hidden row as missing.
+func (r *run) partsKeys(ctx context.Context, t *table) (bool, error) {
 	where, first := strings.TrimSpace(r.options.Where), t.Pairs[0]
-	if where == "" || t.Mode != result.Upsert || (len(t.Pairs) == 1 && first.KeyIsUnique()) {
-		return nil
+	if where == "" || t.cursor == nil || t.Mode != result.Upsert || t.SourceKeyIsUnique() {
+		return false, nil
 	}
 	_, err := r.plan.Target.Records(ctx, fmt.Sprintf("SELECT 1 FROM (SELECT %s FROM %s LIMIT 0) %s WHERE (%s\n)",
 		conn.QuoteAll(first.Route.Key), t.Name().SQL(), conn.Quote(t.Name().Table), where))
-	if conn.Is(err, mysql.ER_BAD_FIELD_ERROR) {
-		return fmt.Errorf("%s: to repair under an upsert key, --where may name only that key's columns (%s)", t.Name(), strings.Join(first.Route.Key, ", "))
+	switch {
+	case conn.Is(err, mysql.ER_BAD_FIELD_ERROR):
+		return true, nil
+	case err != nil:
+		return false, fmt.Errorf("--where does not fit %s: %w", t.Name(), err)
 	}
-	return err
+	return false, nil
+}
+
+// checkScript refuses statements that could add a hidden row beside the one that hides it, or lose a row.
+func (t *table) checkScript() error {
+	switch {
+	case t.parted:
+		return fmt.Errorf("%s: to repair under an upsert key, --where may name only that key's columns (%s)", t.Name(), strings.Join(t.Pairs[0].Route.Key, ", "))
+	case !t.Target.Transactional() && t.script.NeedsRollback():
+		return fmt.Errorf("%s: it is %s, which cannot roll back, so a repair that failed halfway could lose a row or a value; run ALTER TABLE %s ENGINE=InnoDB first, or --exclude it",
+			t.Name(), t.Target.Engine, t.Name().SQL())
+	}
+	return nil
 }
 
 // checkTriggers refuses to fire a trigger that names a source table on a shared server, since it may write it.

@@ -124,6 +124,7 @@ var _ = Describe("a verification", func() {
 		var options checker.Options
 		BeforeEach(func() {
 			s.chunk(50)
+			s.target.Exec("DELETE FROM t WHERE id=999")
 			options = checker.Options{Resume: filepath.Join(GinkgoT().TempDir(), "progress")}
 			slow, interrupted := s.job, options
 			slow.Threads, slow.Limits.RowsPerSecond = 1, 500
@@ -141,11 +142,21 @@ var _ = Describe("a verification", func() {
 		})
 
 		It("goes on from where it was, and then forgets", func() {
-			s.target.Exec("DELETE FROM t WHERE id=999")
 			table := s.verify(options).Tables[0]
 			Expect(table.Resumed).To(BeNumerically(">=", 100))
 			Expect(table.Counts).To(Equal(result.Counts{SourceRows: 1000, TargetRows: 999, Missing: 1}))
 			Expect(options.Resume).NotTo(BeAnExistingFile())
+		})
+
+		It("reads a table again whose source was written meanwhile", func() {
+			s.source.Exec("UPDATE t SET v=-1 WHERE id=1")
+			Expect(summary(s.verify(options))).To(Equal("1 missing, 1 changed"))
+		})
+
+		It("reads a table again whose target was written meanwhile", func() {
+			s.target.Exec("UPDATE t SET v=-1 WHERE id=1")
+			options.Pushdown = true
+			Expect(summary(s.verify(options))).To(Equal("1 missing, 1 changed"))
 		})
 
 		It("starts over when it is asked something else", func() {

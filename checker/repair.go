@@ -32,7 +32,7 @@ func Repair(ctx context.Context, j job.Job, options RepairOptions) (result.Repai
 		return repair, err
 	}
 	for _, t := range r.mended() {
-		if err := r.checkWhere(ctx, t); err != nil {
+		if err := t.checkScript(); err != nil {
 			return repair, err
 		}
 		if err := r.checkTriggers(t); err != nil && options.Apply {
@@ -112,7 +112,7 @@ func (r *run) warnings(applying bool) (warnings []string) {
 			warn(t, "the statements may fire its trigger %s", trigger.Name)
 		}
 		if !t.Target.Transactional() {
-			warn(t, "it is %s, so a statement that fails leaves those before it in place, and a row that was to be replaced may be gone", t.Target.Engine)
+			warn(t, "it is %s, so a statement that fails leaves those before it in place", t.Target.Engine)
 		}
 		if !applying && len(r.progressOf(t)) > 0 {
 			warn(t, "a sync has stored its position for it, and may apply some of these rows again; use --apply, which keeps the two in step")

@@ -83,6 +83,26 @@ var _ = Describe("a repair", func() {
 		Expect(s.target.Rows("SELECT * FROM t")).To(Equal([]string{"2|old"}))
 	})
 
+	It("cuts no value short beside an ENUM's error member", func() {
+		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a'), s TEXT); INSERT INTO t VALUES (1,0,'too long')")
+		s.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a'), s VARCHAR(3))")
+		_, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true})
+		Expect(err).To(MatchError(ContainSubstring("does not fit")))
+		Expect(s.target.Rows("SELECT * FROM t")).To(BeEmpty())
+		s.target.Exec("ALTER TABLE t MODIFY s TEXT")
+		s.mend(checker.Options{})
+	})
+
+	It("replaces no row of a table that cannot roll back", func() {
+		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, u VARCHAR(9) UNIQUE); INSERT INTO t VALUES (1,'too long'),(2,'new')")
+		s.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, u VARCHAR(3) UNIQUE) ENGINE=MyISAM; INSERT INTO t VALUES (1,'old')")
+		_, err := checker.Repair(context.Background(), s.job, checker.RepairOptions{Apply: true})
+		Expect(err).To(MatchError(ContainSubstring("ENGINE=InnoDB")))
+		Expect(s.target.Rows("SELECT * FROM t")).To(ConsistOf("1|old"))
+		s.source.Exec("UPDATE t SET u='old' WHERE id=1")
+		s.mend(checker.Options{})
+	})
+
 	It("loses no uncompared value when it stops between a row's delete and its insert", func() {
 		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, u VARCHAR(9) UNIQUE); INSERT INTO t SELECT n, IF(n=700,'too long',n+1) FROM " + numbers(1500))
 		s.target.Exec("CREATE TABLE t (id INT PRIMARY KEY, u VARCHAR(4) UNIQUE, own INT); INSERT INTO t SELECT n, n, n FROM " + numbers(1500))

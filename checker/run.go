@@ -101,6 +101,11 @@ func (r *run) compareAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if r.journal != nil {
+		if err := r.fingerprint(ctx); err != nil {
+			return err
+		}
+	}
 	if err := r.readAll(ctx); err != nil {
 		return err
 	}

@@ -22,6 +22,8 @@ type table struct {
 	aligned bool
 	// oneView says that the table is one range, and that each reading of it sees one state of each side.
 	oneView bool
+	// parted says that --where may select some rows of an upsert key and not others.
+	parted  bool
 	settle  time.Duration
 	altered bool
 

@@ -3,6 +3,7 @@ package checker
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rowtally/rowtally/checker/result"
 )
@@ -98,10 +99,19 @@ func (t *table) conclude() result.Table {
 		concluded.Reason = "the run ended before all of it was read"
 	case concluded.Moving > 0 && concluded.Differences() == 0:
 		concluded.Reason = "rows that differ were still being written; pause the writers, or settle for longer"
+	case t.parted && concluded.Missing > 0 && concluded.Missing == concluded.Differences():
+		concluded.Reason = "a row that looks missing may be hidden by one that --where leaves out; name only the upsert key's columns in it"
+	case len(t.Unchecked) > 0 && concluded.Differences() == 0:
+		concluded.Reason = "only some of the merged tables have " + strings.Join(t.Unchecked, ", ") +
+			", and the target's default cannot be compared; pass --ignore-columns for a verdict on the rest"
 	default:
 		rows = result.Equal
 	}
-	if concluded.Differences() > 0 && !t.altered {
+	certain := concluded.Differences()
+	if t.parted {
+		certain -= concluded.Missing
+	}
+	if certain > 0 && !t.altered {
 		rows = result.Different
 	}
 	concluded.Verdict = rows.And(schemaVerdict(concluded.Schema))

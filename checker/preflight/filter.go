@@ -7,14 +7,11 @@ import (
 	"strings"
 
 	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/position"
 )
 
 func (s *survey) checkFilters(ctx context.Context) error {
-	query := "SHOW MASTER STATUS"
-	if s.Source.Server.AtLeast(80200) {
-		query = "SHOW BINARY LOG STATUS"
-	}
-	rows, err := s.Source.Records(ctx, query)
+	rows, err := s.Source.Records(ctx, position.StatusQuery(s.Source.Server))
 	if err != nil || len(rows) == 0 {
 		return unlessDenied(err)
 	}

@@ -88,14 +88,18 @@ func (p Position) Set() *mysql.MysqlGTIDSet {
 // ErrNoBinlog says that the server writes no binlog.
 var ErrNoBinlog = errors.New("the source writes no binlog; start it with --log-bin, --server-id and --binlog-format=ROW")
 
+// StatusQuery shows the end of this server's binlog, and its filters.
+func StatusQuery(server conn.Server) string {
+	if server.AtLeast(80200) {
+		return "SHOW BINARY LOG STATUS"
+	}
+	return "SHOW MASTER STATUS"
+}
+
 // Current is the end of the server's binlog. It is exact only for tables that
 // are locked: the offset moves before InnoDB commits, and the GTIDs after.
 func Current(ctx context.Context, db *conn.DB) (Position, error) {
-	query := "SHOW MASTER STATUS"
-	if db.Server.AtLeast(80200) {
-		query = "SHOW BINARY LOG STATUS"
-	}
-	rows, err := db.Records(ctx, query)
+	rows, err := db.Records(ctx, StatusQuery(db.Server))
 	if err != nil {
 		return Position{}, fmt.Errorf("read the source's binlog position: %w", err)
 	}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -39,6 +38,8 @@ type Table struct {
 	// Key lists the places in Columns that name a row.
 	Key     []int
 	LeftOut []result.Omission
+	// Unchecked names the columns that only some merged tables have, and whose default cannot be told.
+	Unchecked []string
 	// Unreadable says why no row can be compared, or is empty.
 	Unreadable string
 
@@ -108,12 +109,14 @@ func (t *Table) chooseColumns() (ignored []string) {
 				continue
 			}
 			seen = append(seen, target.Name)
-			switch sources := t.sourcesOf(target.Name); {
+			sources := t.sourcesOf(target.Name)
+			switch unwanted := t.ignores(target.Name); {
 			case len(sources) < len(t.Pairs) && filler(*target) == "":
 				t.leaveOut(target.Name, "only some of the merged tables have it")
-			case slices.ContainsFunc(t.Pairs, func(p *plan.Pair) bool {
-				return p.Link(target.Name) != nil && t.settings.Ignored(p, *p.Link(target.Name))
-			}):
+				if !unwanted {
+					t.Unchecked = append(t.Unchecked, target.Name)
+				}
+			case unwanted:
 				t.leaveOut(target.Name, "ignored on request")
 				ignored = append(ignored, target.Name)
 			case t.computedAlike(*target, sources):
@@ -135,6 +138,10 @@ func (t *Table) chooseColumns() (ignored []string) {
 		}
 	}
 	return ignored
+}
+
+func (t *Table) ignores(target string) bool {
+	return slices.ContainsFunc(t.Pairs, func(p *plan.Pair) bool { return p.Link(target) != nil && t.settings.Ignored(p, *p.Link(target)) })
 }
 
 func (t *Table) leaveOut(column, reason string) {
@@ -214,52 +221,6 @@ func (t *Table) places(p *part, index schema.Index) (places []int) {
 	}
 	return places
 }
-
-// findKey names a mirror's rows by a unique index of either side, so that a changed row is told from a missing one.
-func (t *Table) findKey() {
-	parts := slices.Concat(t.sides[0], t.sides[1])
-	if len(t.Pairs) > 1 {
-		slices.Reverse(parts) // only the target's key is unique across the shards
-	}
-	for _, p := range parts {
-		for _, index := range p.table.Identities() {
-			if places := t.places(p, index); len(places) == len(index.Parts) {
-				t.Key = places
-				return
-			}
-		}
-	}
-}
-
-func (t *Table) declareKey() error {
-	for _, name := range t.Pairs[0].Route.Key {
-		at := t.place(name)
-		switch {
-		case t.Target.Column(name) == nil:
-			t.Unreadable, t.Key = fmt.Sprintf("the target lacks %s, which is part of the upsert key", name), nil
-			return nil
-		case at < 0:
-			return fmt.Errorf("%s: column %s is part of the upsert key, and so must be compared", t.Name(), name)
-		}
-		t.Key = append(t.Key, at)
-		if column := t.Columns[at]; column.Collated() {
-			t.weighed++
-			t.weighOnTarget = t.weighOnTarget || (strings.Contains(column.Target.Collation, "_0900_") && !t.settings.Source.AtLeast(80017))
-		}
-	}
-	return nil
-}
-
-// equalRowsSuffice reports whether the same multiset on both sides makes the table right.
-// Under an upsert key that takes a side on which no two rows share it.
-func (t *Table) equalRowsSuffice() bool {
-	return t.Mode == result.Mirror || t.sourceKeyIsUnique() || slices.ContainsFunc(t.Target.Identities(), func(index schema.Index) bool {
-		places := t.places(t.sides[1][0], index)
-		return len(places) == len(index.Parts) && !slices.ContainsFunc(places, func(at int) bool { return !slices.Contains(t.Key, at) })
-	})
-}
-
-func (t *Table) sourceKeyIsUnique() bool { return len(t.Pairs) == 1 && t.Pairs[0].KeyIsUnique() }
 
 // Estimate is the larger side's number of rows, and its bytes, by the servers' statistics.
 func (t *Table) Estimate() (rows, bytes int64) {

@@ -106,7 +106,7 @@ type scan struct {
 // stream sketches both sides, and sorts the rows of the buckets that differ.
 func (s *scan) stream(ctx context.Context) error {
 	t := s.table
-	if t.Mode == result.Upsert && !t.sourceKeyIsUnique() {
+	if t.Mode == result.Upsert && !t.SourceKeyIsUnique() {
 		return s.sortAll(ctx)
 	}
 	err := s.both(ctx, func(ctx context.Context, side diff.Side) error {

@@ -36,6 +36,8 @@ type Table struct {
 	// rest holds the deletes and inserts that may commit apart, and paired those that may not.
 	rest, paired *rewrites
 	matched      int
+	// deleted, inserted and lax say which kinds of statement there are.
+	deleted, inserted, lax bool
 }
 
 // NewTable starts the statements for a table that was laid out to carry all its columns.
@@ -85,6 +87,10 @@ func (m *Table) Add(d compare.Rows) error {
 	}
 	return m.delete(m.rest, d.Target, d.Surplus)
 }
+
+// NeedsRollback reports whether a failure that is not rolled back could leave a
+// row deleted without its replacement, or a value cut short.
+func (m *Table) NeedsRollback() bool { return (m.deleted && m.inserted) || m.lax }
 
 // scansTooOften counts a row to be found, and reports whether rows had better be found many at a time.
 func (m *Table) scansTooOften() bool {
@@ -138,6 +144,7 @@ func (m *Table) touchesUnique(written []int) bool {
 }
 
 func (m *Table) delete(out *rewrites, cells []row.Cell, copies int64) error {
+	m.deleted = true
 	return out.deletes.add("DELETE FROM " + m.table.Name().SQL() + m.where(cells, copies))
 }
 
@@ -183,6 +190,7 @@ func (m *Table) exactly(cells []row.Cell) (nulls, expressions, constants []strin
 
 // deleteAll removes every copy of a row, in one scan with other rows.
 func (m *Table) deleteAll(out *rewrites, cells []row.Cell) error {
+	m.deleted = true
 	nulls, expressions, constants := m.exactly(cells)
 	start := "DELETE FROM " + m.table.Name().SQL() + " WHERE "
 	if len(expressions) == 0 {
@@ -203,8 +211,9 @@ func (m *Table) insert(out *rewrites, columns []*value.Column, cells []row.Cell,
 	start := "INSERT INTO " + m.table.Name().SQL() + " (" + strings.Join(names, ", ") + ") VALUES"
 	values := func(literals []string) string { return "(" + strings.Join(literals, ", ") + ")" }
 	for range copies {
+		m.inserted = true
 		var err error
-		if literals, lenient := spell(columns, cells, written); !lenient && size(literals) < out.bulkInserts.limit {
+		if literals, lenient := spell(columns, cells, written); lenient == 0 && size(literals) < out.bulkInserts.limit {
 			err = out.bulkInserts.add(start, values(literals))
 		} else {
 			err = m.write(out.inserts, columns, cells, written, func(literals []string) string { return start + " " + values(literals) })
@@ -216,9 +225,13 @@ func (m *Table) insert(out *rewrites, columns []*value.Column, cells []row.Cell,
 	return nil
 }
 
-func spell(columns []*value.Column, cells []row.Cell, written []int) (literals []string, lenient bool) {
+// spell gives the literals, and counts those that strict mode refuses.
+func spell(columns []*value.Column, cells []row.Cell, written []int) (literals []string, lenient int) {
 	for _, at := range written {
-		literals, lenient = append(literals, columns[at].Literal(cells[at])), lenient || columns[at].Lenient(cells[at])
+		literals = append(literals, columns[at].Literal(cells[at]))
+		if columns[at].Lenient(cells[at]) {
+			lenient++
+		}
 	}
 	return literals, lenient
 }
@@ -250,8 +263,8 @@ func (m *Table) write(out statements, columns []*value.Column, cells []row.Cell,
 		}
 	}
 	last := statement(literals)
-	if lenient {
-		last = "SET sql_mode = '" + lenientMode + "'; " + last + "; SET sql_mode = '" + strictMode + "'"
+	if lenient > 0 {
+		m.lax, last = true, leniently(last, lenient)
 	}
 	for _, text := range append(all, last) {
 		if err := out.add(text); err != nil {
@@ -259,4 +272,11 @@ func (m *Table) write(out statements, columns []*value.Column, cells []row.Cell,
 		}
 	}
 	return nil
+}
+
+// leniently runs a statement outside strict mode. Each value that needs this draws one
+// warning; any more means that another was cut, and the invalid mode then stops the script.
+func leniently(statement string, warnings int) string {
+	return fmt.Sprintf("SET sql_mode = '%s', sql_notes = 0; %s; SET sql_mode = IF(@@warning_count > %d, 'a value does not fit its column', '%s'), sql_notes = 1",
+		lenientMode, statement, warnings, strictMode)
 }

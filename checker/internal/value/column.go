@@ -70,6 +70,7 @@ type Column struct {
 	as       family
 	charset  string // of the strings as they are read
 	marked   bool   // members that print as nothing get a mark
+	numbered bool   // members are read with their number, since some share a label
 	meaning  func(dst []byte, spelled string) []byte
 	settings Settings
 }
@@ -100,6 +101,7 @@ func NewColumn(target schema.Column, sources []schema.Column, settings Settings)
 	default:
 		c.compareAsText()
 	}
+	c.compareMembers()
 	return c
 }
 
@@ -107,7 +109,7 @@ const unicode = "utf8mb4"
 
 func (c *Column) compareAsText() {
 	c.as = text
-	c.marked = c.only(label) && c.any(func(def schema.Column) bool { return slices.Contains(def.Labels(), "") })
+	c.marked = c.only(label) && c.any(hasEmptyLabel)
 	c.charset = charsetOf(c.Target)
 	if c.marked || c.any(func(def schema.Column) bool { return charsetOf(def) != c.charset }) {
 		c.charset = unicode

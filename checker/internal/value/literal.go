@@ -23,24 +23,26 @@ func (c *Column) Literal(cell row.Cell) string {
 		return cell.Text()
 	case c.as == moment || c.as == clock:
 		return "'" + c.showTime(cell.Text()) + "'"
-	case c.as == octets:
-		return fmt.Sprintf("X'%X'", cell.Data)
 	case c.Lenient(cell):
 		return "0"
+	case c.marked || c.numbered:
+		return c.memberLiteral(string(cell.Data))
+	case c.as == octets:
+		return fmt.Sprintf("X'%X'", cell.Data)
 	case familyOf(c.Target) == document:
 		return documentLiteral([]byte(escaped(cell.Text())))
-	case c.marked && c.Target.DataType == "set":
-		return c.members(string(cell.Data))
-	case c.marked && len(cell.Data) == 0:
-		return strconv.Itoa(slices.Index(c.Target.Labels(), "") + 1)
 	}
-	if original, ok := strings.CutPrefix(string(cell.Data), unconvertibleMark); ok && c.charset == unicode {
+	return c.textLiteral(string(cell.Data))
+}
+
+func (c *Column) textLiteral(spelled string) string {
+	if original, ok := strings.CutPrefix(spelled, unconvertibleMark); ok && c.charset == unicode {
 		charset, data, _ := strings.Cut(original, ":")
 		if c.any(func(def schema.Column) bool { return def.Charset == charset }) {
 			return quote(data, charset)
 		}
 	}
-	return quote(string(cell.Data), c.charset)
+	return quote(spelled, c.charset)
 }
 
 // Lenient reports whether strict mode refuses to store a value that the column can
@@ -50,28 +52,7 @@ func (c *Column) Lenient(cell row.Cell) bool {
 		limit := math.Pow10(target.Precision-target.Scale) - math.Pow10(-target.Scale)
 		return math.Abs(cell.Float()) > limit && !c.any(func(def schema.Column) bool { return def.Type != target.Type })
 	}
-	if cell.Kind == row.Null || c.Target.DataType != "enum" || !c.only(label) {
-		return false
-	}
-	return string(cell.Data) == emptyMark || (len(cell.Data) == 0 && !c.marked)
-}
-
-// members spells a SET by number, since a string cannot say whether it holds the empty member.
-func (c *Column) members(spelled string) string {
-	spelled, withEmpty := strings.CutPrefix(spelled, emptyMark)
-	members := slices.DeleteFunc(strings.Split(spelled, ","), func(member string) bool { return member == "" })
-	if withEmpty {
-		members = append(members, "")
-	}
-	var mask uint64
-	for _, member := range members {
-		place := slices.Index(c.Target.Labels(), member)
-		if place < 0 {
-			return quote(spelled, unicode)
-		}
-		mask |= 1 << place
-	}
-	return strconv.FormatUint(mask, 10)
+	return cell.Kind != row.Null && c.Target.DataType == "enum" && c.errorMember(string(cell.Data))
 }
 
 // quote keeps readable text readable, and spells the rest in hexadecimal. The
@@ -90,6 +71,8 @@ func quote(data, charset string) string {
 // It is false for a value that only a literal keeps exact.
 func (c *Column) FromVariable(cell row.Cell, variable string) (string, bool) {
 	switch {
+	case c.marked || c.numbered:
+		return "", false
 	case c.as == octets:
 		return variable, true
 	case familyOf(c.Target) == document && (!parsesExactly(cell.Data) || strings.ContainsAny(cell.Text(), unescaped)):

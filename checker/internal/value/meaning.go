@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,16 +54,6 @@ func appendTime(dst []byte, spelled string) []byte {
 		spelled = strings.TrimSuffix(strings.TrimRight(spelled, "0"), ".")
 	}
 	return append(dst, strings.TrimSuffix(spelled, " 00:00:00")...)
-}
-
-// appendMembers sorts a SET, which prints in the order of its definition.
-func appendMembers(dst []byte, spelled string) []byte {
-	if rest, marked := strings.CutPrefix(spelled, emptyMark); marked {
-		dst, spelled = append(dst, emptyMark...), rest
-	}
-	members := strings.Split(spelled, ",")
-	slices.Sort(members)
-	return append(dst, strings.Join(members, ",")...)
 }
 
 // longestPlain is the most zeros that a number is written out with; a DECIMAL needs no more.
@@ -175,10 +166,18 @@ func appendLooseDocument(dst []byte, doc string) []byte {
 	decoder := json.NewDecoder(strings.NewReader(doc))
 	decoder.UseNumber()
 	var tree any
-	if utf8.ValidString(doc) && json.Valid([]byte(doc)) && decoder.Decode(&tree) == nil {
+	if utf8.ValidString(doc) && !hasLoneSurrogate(doc) && json.Valid([]byte(doc)) && decoder.Decode(&tree) == nil {
 		if sorted, err := json.Marshal(tree); err == nil {
 			return appendDocument(dst, string(sorted))
 		}
 	}
 	return append(append(dst, unconvertibleMark...), doc...)
+}
+
+// escapes matches each escape of a JSON text, and captures half of a surrogate pair that stands alone.
+var escapes = regexp.MustCompile(`(?i)\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f])|.)`)
+
+// hasLoneSurrogate reports whether Go's decoder would put U+FFFD for an escape of the document.
+func hasLoneSurrogate(doc string) bool {
+	return slices.ContainsFunc(escapes.FindAllStringSubmatch(doc, -1), func(match []string) bool { return match[1] != "" })
 }

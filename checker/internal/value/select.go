@@ -18,6 +18,17 @@ const (
 
 // Select is the expression that reads the column of one side.
 func (c *Column) Select(def schema.Column) string {
+	name := conn.Quote(def.Name)
+	switch {
+	case c.numbered:
+		return "CONCAT(CAST(" + name + " AS UNSIGNED),':',CAST(" + c.selectValue(def) + " AS BINARY))"
+	case c.marked:
+		return c.mark(def, "CAST("+c.selectValue(def)+" AS BINARY)")
+	}
+	return c.selectValue(def)
+}
+
+func (c *Column) selectValue(def schema.Column) string {
 	name, is := conn.Quote(def.Name), familyOf(def)
 	if def.DataType == "bit" && c.as != octets {
 		name = "CAST(" + name + " AS UNSIGNED)"
@@ -34,16 +45,10 @@ func (c *Column) Select(def schema.Column) string {
 	case c.as == octets:
 		return name
 	}
-	read := name
 	if charsetOf(def) != c.charset {
-		read = toUnicode(name, def.Charset)
+		return toUnicode(name, def.Charset)
 	}
-	if empty := slices.Index(def.Labels(), ""); c.marked && def.DataType == "enum" {
-		return fmt.Sprintf("IF(%s+0=0,X'%X',CAST(%s AS BINARY))", name, emptyMark, read)
-	} else if c.marked && empty >= 0 {
-		return fmt.Sprintf("CONCAT(IF(%s&%d,X'%X',X''),TRIM(BOTH ',' FROM REPLACE(CAST(%s AS BINARY),',,',',')))", name, uint64(1)<<empty, emptyMark, read)
-	}
-	return read
+	return name
 }
 
 // toUnicode converts text. MySQL puts '?' for a character that has no mapping,
