@@ -173,6 +173,13 @@ func (t *Table) writeStep(s *script, rows []values.Row, warns int) step {
 		},
 		explain: func(ctx context.Context, err error) error {
 			if conn.Is(err, mysql.ER_DUP_ENTRY) {
+				// A key that was cut short collides with another; the warning before the error is then the cause.
+				if shown, _ := s.session.Run(ctx, "SHOW WARNINGS"); len(shown) > 0 {
+					warnings := slices.DeleteFunc(shown[0].Rows, func(warning [][]byte) bool { return string(warning[0]) == "Error" })
+					if misfit := t.judge(rows, warnings, 0); misfit != nil {
+						return misfit
+					}
+				}
 				return t.collision(ctx, s, rows, err)
 			}
 			return fmt.Errorf("%s: write the rows from %s on: %w", t.Pair, t.describe(rows[0]), err)

@@ -127,8 +127,8 @@ func (d dice) text(c schema.Column) string {
 		if c.Charset == "" {
 			return bytes
 		}
-		// The pair of conversions turns bytes that are no text into '?'.
-		return fmt.Sprintf("IFNULL(CONVERT(CONVERT(CONVERT(%s USING %s) USING utf8mb4) USING %[2]s), 'x')", bytes, c.Charset)
+		// The conversions turn bytes that are no text into '?'. UTF-16 does so to half a surrogate pair, which 5.7 stores and 8.x refuses.
+		return fmt.Sprintf("IFNULL(CONVERT(CONVERT(CONVERT(%s USING %s) USING utf16) USING %[2]s), 'x')", bytes, c.Charset)
 	case c.Length > 200 && d.chance(10):
 		return fmt.Sprintf("REPEAT('%s', %d)", d.one(words...), d.Int64N(min(c.Length, 70_000)))
 	}
