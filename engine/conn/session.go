@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"strconv"
 	"sync"
 	"time"
 
@@ -139,14 +138,6 @@ func (s *Session) Lease(ctx context.Context, lease time.Duration) error {
 	return nil
 }
 
-// Result is the outcome of one statement.
-type Result struct {
-	Affected int64
-	Warnings int
-	Info     string     // such as "Records: 3  Duplicates: 1  Warnings: 0"
-	Rows     [][][]byte // a NULL is nil
-}
-
 // Exec runs statements and drops their results.
 func (s *Session) Exec(ctx context.Context, script string) error {
 	_, err := s.Run(ctx, script)
@@ -188,71 +179,4 @@ func (s *Session) Load(ctx context.Context, statement string, data []byte) (load
 		return err
 	})
 	return loaded, err
-}
-
-// Stream passes each row of a query to each, as text with nil for NULL. The
-// bytes are reused for the next row. An error from each closes the session.
-func (s *Session) Stream(ctx context.Context, query string, each func(row [][]byte) error) error {
-	var cells cells
-	var refused error
-	err := s.Use(ctx, func(c *client.Conn) error {
-		return c.ExecuteSelectStreaming(query, &protocol.Result{}, func(row []protocol.FieldValue) error {
-			refused = each(cells.text(row))
-			return refused
-		}, nil)
-	})
-	if refused != nil {
-		s.Close()
-		return refused
-	}
-	return err
-}
-
-func result(r *protocol.Result) Result {
-	defer r.Close()
-	out := Result{Affected: int64(r.AffectedRows), Warnings: int(r.Warnings), Info: string([]byte(r.StatusMessage))}
-	if r.Resultset != nil {
-		var cells cells
-		for _, values := range r.Values {
-			row := make([][]byte, len(values))
-			for i, cell := range cells.text(values) {
-				row[i] = bytes.Clone(cell)
-			}
-			out.Rows = append(out.Rows, row)
-		}
-	}
-	return out
-}
-
-// cells turns parsed rows into text, reusing its buffers.
-type cells struct {
-	row     [][]byte
-	numbers []byte
-}
-
-func (c *cells) text(values []protocol.FieldValue) [][]byte {
-	c.row, c.numbers = c.row[:0], c.numbers[:0]
-	for i := range values {
-		value, start := &values[i], len(c.numbers)
-		switch value.Type {
-		case protocol.FieldValueTypeNull:
-			c.row = append(c.row, nil)
-			continue
-		case protocol.FieldValueTypeString:
-			text := value.AsString()
-			if text == nil {
-				text = []byte{}
-			}
-			c.row = append(c.row, text)
-			continue
-		case protocol.FieldValueTypeSigned:
-			c.numbers = strconv.AppendInt(c.numbers, value.AsInt64(), 10)
-		case protocol.FieldValueTypeUnsigned:
-			c.numbers = strconv.AppendUint(c.numbers, value.AsUint64(), 10)
-		case protocol.FieldValueTypeFloat:
-			c.numbers = strconv.AppendFloat(c.numbers, value.AsFloat64(), 'e', -1, 64)
-		}
-		c.row = append(c.row, c.numbers[start:])
-	}
-	return c.row
 }

@@ -55,6 +55,7 @@ type chunker struct {
 	last  chan struct{}
 	ended bool
 	begun bool
+	dense *span // nil unless borders can be counted out
 	// doubt is the failure of a commit. It outranks other errors, after which the finished border is still known.
 	doubt error
 }
@@ -94,13 +95,27 @@ func (c *Copy) next(ctx context.Context, chunks *chunker, reader *conn.Session) 
 	if chunks.ended || (chunks.begun && !c.Deadline.IsZero() && time.Now().After(c.Deadline)) {
 		return nil, nil
 	}
-	high, err := c.Key.next(ctx, reader, c.Table.Pair.Source.Name, chunks.low, c.ChunkSize)
+	high, err := c.border(ctx, chunks, reader)
 	if err != nil {
 		return nil, fmt.Errorf("split %s into chunks: %w", c.Table.Pair.Source.Name, err)
 	}
 	next := &chunk{Range: progress.Range{Low: chunks.low, High: high}, after: chunks.last, committed: make(chan struct{})}
 	chunks.low, chunks.last, chunks.ended, chunks.begun = high, next.committed, high == nil, true
 	return next, nil
+}
+
+// border ends the next chunk. Asking for the row that many further on reads the whole index once more, so a dense key is counted instead.
+func (c *Copy) border(ctx context.Context, chunks *chunker, reader *conn.Session) (_ Border, err error) {
+	source := c.Table.Pair.Source
+	if !chunks.begun && source.EstimatedRows > 2*int64(c.ChunkSize) {
+		if chunks.dense, err = c.Key.dense(ctx, reader, source); err != nil {
+			return nil, err
+		}
+	}
+	if chunks.dense != nil {
+		return chunks.dense.next(chunks.low, int64(c.ChunkSize)), nil
+	}
+	return c.Key.next(ctx, reader, source.Name, chunks.low, c.ChunkSize)
 }
 
 // throttleRows is how many rows are read between looks at the throttle.
@@ -137,7 +152,7 @@ func (c *Copy) chunk(ctx, reading context.Context, worker Worker, loader *apply.
 func (c *Copy) load(ctx, reading context.Context, reader *conn.Session, loader *apply.Loader, next *chunk) (rows int64, err error) {
 	source := c.Table.Pair.Source.Name
 	var refused error
-	err = reader.Stream(reading, "SELECT "+c.Table.SelectList()+c.Key.rows(source, next.Low, next.High), func(row [][]byte) error {
+	err = reader.StreamPrepared(reading, "SELECT "+c.Table.SelectList()+c.Key.rows(source, next.Low, next.High), func(row [][]byte) error {
 		if every := min(throttleRows, c.ChunkSize); c.Throttle.Limited() && rows%int64(every) == 0 {
 			refused = c.Throttle.Wait(reading, every)
 		}

@@ -122,6 +122,9 @@ func (f *Field) Operand() string {
 	return f.Name
 }
 
+// Integer reports whether the target column is of an integer type.
+func (f *Field) Integer() bool { return f.to == kindInteger }
+
 // Collates reports whether different values can be equal as keys.
 func (f *Field) Collates() bool { return f.to == kindText }
 

@@ -51,6 +51,8 @@ func Select(column schema.Column) string {
 		return name + "*1e0" // the column itself prints rounded; adding zero would lose the sign of -0
 	case k == kindBit || k == kindSet || k == kindEnum:
 		return "CAST(" + name + " AS UNSIGNED)" // adding zero would go through a double
+	case k == kindDate || k == kindTime:
+		return "CAST(" + name + " AS BINARY)" // so it reads alike in a prepared statement
 	case k == kindYear || (k.number() && k != kindFloat && column.Zerofill()):
 		return name + "+0"
 	}
