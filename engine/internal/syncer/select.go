@@ -42,7 +42,7 @@ func Select(ctx context.Context, p *plan.Plan, store *progress.Store) (*Selectio
 			progressOf[[2]schema.Name{pair.Source, pair.Target}], names = pair, append(names, pair.Source)
 		}
 	}
-	if err != nil && !(errors.Is(err, plan.ErrNoDatabase) && len(progressOf) > 0) {
+	if err != nil && (!errors.Is(err, plan.ErrNoDatabase) || len(progressOf) == 0) {
 		return nil, err
 	}
 	if names, err = p.Select(slices.Compact(slices.SortedFunc(slices.Values(names), schema.Name.Compare))); err != nil {

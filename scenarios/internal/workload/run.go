@@ -168,14 +168,14 @@ func (w *writer) attempt(ctx context.Context, statements []string) error {
 }
 
 func (w *writer) run(ctx context.Context, statements []string) (err error) {
-	todo := statements
+	script := statements
 	if w.session == nil {
 		if w.session, err = w.DB.Conn(ctx); err != nil {
 			return err
 		}
-		todo = append([]string{"USE " + conn.Quote(w.Database), Session + ", innodb_lock_wait_timeout = 2, lock_wait_timeout = 5"}, todo...)
+		script = append([]string{"USE " + conn.Quote(w.Database), Session + ", innodb_lock_wait_timeout = 2, lock_wait_timeout = 5"}, script...)
 	}
-	for _, statement := range todo {
+	for _, statement := range script {
 		if _, err := w.session.ExecContext(ctx, statement); err != nil {
 			return err
 		}
