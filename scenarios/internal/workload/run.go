@@ -24,6 +24,9 @@ const Session = "SET sql_mode = 'ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO', tim
 // backgroundPace keeps a background workload from starving the sync.
 const backgroundPace = 5 * time.Millisecond
 
+// spareAttempts is how many further transactions a writer tries before its workload is called fruitless.
+const spareAttempts = 100
+
 // Config is a workload and where it runs.
 type Config struct {
 	script.Workload
@@ -71,7 +74,7 @@ func Start(ctx context.Context, config Config) (*Run, error) {
 func (r *Run) Finish() (changes int64, err error) {
 	r.enough.Store(true)
 	err = r.writers.Wait()
-	if err == nil && r.changes == 0 && r.lastError != nil {
+	if err == nil && r.fruitless() {
 		err = fmt.Errorf("the server took none of the workload's changes: %w", r.lastError)
 	}
 	return r.changes, err
@@ -115,8 +118,11 @@ func (r *Run) fill(ctx context.Context) error {
 func (r *Run) write(ctx context.Context, number int) error {
 	w := writer{Run: r}
 	defer w.hangUp()
-	d := newDice(r.Seed, uint64(2+number))
-	for n := number; n < r.Changes || !r.enough.Load(); n += r.Writers {
+	d, spare := newDice(r.Seed, uint64(2+number)), spareAttempts
+	for n := number; n < r.Changes || !r.enough.Load() || (spare > 0 && r.fruitless()); n += r.Writers {
+		if n >= r.Changes && r.enough.Load() {
+			spare--
+		}
 		tables := *r.tables.Load()
 		statements, t := d.transaction(tables), tables[d.IntN(len(tables))]
 		alters := r.DDL && number == 0 && !t.fixed && d.chance(4)
@@ -134,6 +140,13 @@ func (r *Run) write(ctx context.Context, number int) error {
 		}
 	}
 	return nil
+}
+
+// fruitless reports whether every transaction so far has failed, as when they all fell into a restart of the server.
+func (r *Run) fruitless() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.changes == 0 && r.lastError != nil
 }
 
 // writer is one session, opened again after it is lost.
