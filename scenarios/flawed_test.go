@@ -112,9 +112,9 @@ func (p *poller) apply(now []string) {
 		if i := slices.Index(added, row); i >= 0 {
 			added, kept = slices.Delete(added, i, i+1), append(kept, row)
 		} else if p.bug == "deletes every copy" {
-			p.write(p.tuple()+" = "+conn.Text(row), nil)
+			p.write(p.tuple()+" = BINARY "+conn.Text(row), nil)
 		} else if p.bug != "drops deletes" {
-			p.write(p.tuple()+" = "+conn.Text(row)+" LIMIT 1", nil)
+			p.write(p.tuple()+" = BINARY "+conn.Text(row)+" LIMIT 1", nil)
 		}
 	}
 	removed := len(kept) < len(p.live)

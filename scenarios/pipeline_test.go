@@ -102,7 +102,12 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 		// Of the servers that Rowtally installs, only 5.7 comes with a client.
 		dirs := []string{filepath.Join(base, "bin"), os.Getenv("PATH"), filepath.Join(cache, "rowtally", "mysql-5.7", "bin")}
 		GinkgoT().Setenv("PATH", strings.Join(dirs, string(os.PathListSeparator)))
-		Expect(exec.LookPath("mysql")).NotTo(BeEmpty(), "the example needs the mysql client on PATH")
+		// Docker alone gives no client, and that of 5.7 cannot log in to 8.x.
+		version, err := exec.Command("mysql", "--version").Output()
+		unfit := err != nil || (strings.Contains(string(version), "Distrib 5.") && strings.HasPrefix(mysql.Servers.Target.Version, "8"))
+		if unfit && os.Getenv("CI") == "" {
+			Skip("the example needs a mysql client on PATH that can log in to the target")
+		}
 		ended := run(ctx, piped("pipeline/examples/replication.yaml"), builtin("basics/exact-values", "basics/identical-rows", "faults/kill"))
 		Expect(ended.Count(outcome.Passed)).To(Equal(3), report(ended))
 	})

@@ -1,4 +1,4 @@
-# MySQL's own replication as the pipeline under test. It needs the mysql client on PATH.
+# MySQL's own replication as the pipeline under test. It needs a mysql client of the target's version on PATH.
 #
 #   rowtally test --pipeline scenarios/pipeline/examples/replication.yaml
 #
