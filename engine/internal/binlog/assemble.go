@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -28,9 +29,11 @@ type assembler struct {
 	subscribers map[schema.Name][]*subscriber
 	stateDB     string
 	withGTIDs   bool
+	decoder     *decoder
 	emit        func(*Piece) error
 
 	at     position.Position // the end of the last event
+	next   unread
 	bodies map[*replication.RowsEvent]undecoded
 
 	open       *Piece // nil between transactions
@@ -47,9 +50,12 @@ func (a *assembler) keepBody(event *replication.RowsEvent, data []byte) error {
 	return err
 }
 
-// HandleEvent takes the next event of the stream.
-func (a *assembler) HandleEvent(event *replication.BinlogEvent) error {
-	header, start := event.Header, a.at
+// take reads the next event of the stream.
+func (a *assembler) take(event io.Reader) error {
+	header, start := &a.next, a.at
+	if err := header.read(event); err != nil {
+		return &EventError{At: start, Cause: err}
+	}
 	if header.LogPos != 0 && header.Flags&replication.LOG_EVENT_ARTIFICIAL_F == 0 && header.EventType != replication.HEARTBEAT_EVENT {
 		// Offsets in events are 32 bits wide, and a large transaction can carry a file past that.
 		if a.at.Offset = start.Offset&^math.MaxUint32 | uint64(header.LogPos); a.at.Offset+math.MaxInt32 < start.Offset {
@@ -57,7 +63,7 @@ func (a *assembler) HandleEvent(event *replication.BinlogEvent) error {
 		}
 		start.Offset = a.at.Offset - uint64(header.EventSize)
 	}
-	if err := a.handle(event, start); err != nil {
+	if err := a.decoder.decode(header, func(decoded *replication.BinlogEvent) error { return a.handle(decoded, start) }); err != nil {
 		return &EventError{At: start, Cause: err}
 	}
 	return nil
@@ -143,14 +149,6 @@ func (a *assembler) inTransaction(event *replication.BinlogEvent) error {
 		return a.query(event.Header, e)
 	case *replication.ExecuteLoadQueryEvent:
 		a.open.Statements = append(a.open.Statements, loadStatement(event.RawData, e))
-		return nil
-	case *replication.TransactionPayloadEvent:
-		for i, inner := range e.Events {
-			if err := a.handle(inner, a.at); err != nil {
-				return err
-			}
-			e.Events[i] = nil
-		}
 		return nil
 	case *replication.GenericEvent:
 		if event.Header.EventType == replication.XA_PREPARE_LOG_EVENT && len(e.Data) > 0 {
