@@ -27,6 +27,10 @@ func current(ctx context.Context, db *mysqltest.Database) position.Position {
 	return at
 }
 
+func offset(at position.Position) job.Snapshot {
+	return job.Snapshot{Mode: job.SpecificOffset, File: at.File, Offset: uint32(at.Offset)}
+}
+
 var withGTIDs = []string{"--gtid-mode=ON", "--enforce-gtid-consistency=ON"}
 
 // replicate makes a server a replica of another, and returns the statement that stops it.
@@ -52,7 +56,7 @@ var _ = Describe("The position", func() {
 		when := time.Now().Add(time.Hour).Truncate(time.Second)
 		source.Exec(fmt.Sprintf("INSERT INTO t VALUES (2); SET timestamp = %d; INSERT INTO t VALUES (3); SET timestamp = DEFAULT; INSERT INTO t VALUES (4)", when.Unix()))
 
-		j := jobOf(source, target, job.Snapshot{Mode: job.SpecificOffset, File: at.File, Offset: uint32(at.Offset)})
+		j := jobOf(source, target, offset(at))
 		mustOnce(ctx, j)
 		Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("2", "3", "4"))
 
@@ -62,13 +66,30 @@ var _ = Describe("The position", func() {
 		Expect(target.Rows("SELECT * FROM t")).To(ConsistOf("3", "4"))
 	})
 
-	It("stops at an ALTER between the start and now, under which earlier rows were misread", func(ctx SpecContext) {
+	It("writes nothing if an ALTER since the start would have rows misread, and says where to start", func(ctx SpecContext) {
 		source, target := mysqltest.Databases()
 		source.Exec("CREATE TABLE t (a INT, b INT)")
 		at := current(ctx, source)
 		source.Exec("INSERT INTO t VALUES (1, 2); ALTER TABLE t MODIFY b INT FIRST")
-		_, err := once(ctx, jobOf(source, target, job.Snapshot{Mode: job.SpecificOffset, File: at.File, Offset: uint32(at.Offset)}))
-		Expect(err).To(MatchError(ContainSubstring("does not hold its earlier definition")))
+		after := current(ctx, source)
+		source.Exec("INSERT INTO t VALUES (4, 3)")
+		Expect(failure(ctx, jobOf(source, target, offset(at)))).To(MatchError(ContainSubstring("--start-position " + after.String())))
+		Expect(target.Rows("SHOW TABLES")).To(BeEmpty())
+
+		mustOnce(ctx, jobOf(source, target, offset(after)))
+		Expect(target.Rows("SELECT a, b FROM t")).To(ConsistOf("3|4"))
+	})
+
+	It("follows an ALTER for one target of a table while another passes over it", func(ctx SpecContext) {
+		source, target := mysqltest.Databases()
+		source.Exec("CREATE TABLE t (a INT)")
+		j := jobOf(source, target, job.Snapshot{})
+		mustOnce(ctx, j)
+		at := current(ctx, source)
+		source.Exec("ALTER TABLE t ADD b INT; INSERT INTO t VALUES (1, 2)")
+		j.Flows = append(j.Flows, job.Flow{Snapshot: offset(at), Rename: map[string]string{"t": "late"}})
+		mustOnce(ctx, j)
+		Expect(target.Rows("SELECT * FROM t UNION ALL SELECT * FROM late")).To(ConsistOf("1|2", "1|2"))
 	})
 
 	Context("with GTIDs", Ordered, func() {

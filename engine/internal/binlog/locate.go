@@ -160,23 +160,32 @@ func (l *Log) locateTime(ctx context.Context, when time.Time) (position.Position
 // stop accepts. Reading from the start gives the position its exact GTIDs.
 func (l *Log) scan(ctx context.Context, file position.Position, stop func(*Piece) bool) (position.Position, error) {
 	file.Offset = firstOffset
-	stream, err := Open(ctx, l.source, l.job, file, nil)
+	return l.Walk(ctx, file, nil, func(p *Piece) (bool, error) { return p.Time.IsZero() || !stop(p), nil })
+}
+
+// Walk passes over pieces for as long as visit says so, up to the log's end, and returns where it stands then.
+func (l *Log) Walk(ctx context.Context, from position.Position, subscriptions []Subscription, visit func(*Piece) (bool, error)) (position.Position, error) {
+	cursor := NewCursor(from)
+	if cursor.Reached(l.End) {
+		return from, nil
+	}
+	stream, err := Open(ctx, l.source, l.job, from, subscriptions)
 	if err != nil {
-		return file, err
+		return from, err
 	}
 	defer stream.Close()
-	cursor := NewCursor(file)
-	for !cursor.Reached(l.End) {
+	for {
 		pieces, err := stream.Take(ctx, time.Second)
 		if err != nil {
-			return file, err
+			return from, err
 		}
 		for _, piece := range pieces {
-			if cursor.Reached(l.End) || (!piece.Time.IsZero() && stop(piece)) {
+			if onward, err := visit(piece); err != nil || !onward {
+				return cursor.Position(), err
+			}
+			if cursor.Advance(piece); cursor.Reached(l.End) {
 				return cursor.Position(), nil
 			}
-			cursor.Advance(piece)
 		}
 	}
-	return cursor.Position(), nil
 }

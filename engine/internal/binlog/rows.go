@@ -17,6 +17,7 @@ type Subscription struct {
 	Table *schema.Table
 	After position.Position
 	// Needed says for each column whether to decode it. The others read as NULL.
+	// Without it, each event becomes one change that holds no row.
 	Needed []bool
 }
 
@@ -40,10 +41,17 @@ type undecoded struct {
 	at   int
 }
 
-const noForeignKeyChecks = 0x02
+const (
+	noForeignKeyChecks = 0x02
+	changeSize         = 96 // in memory, without its rows
+)
 
 // changes decodes a rows event.
 func (s *subscriber) changes(event *replication.RowsEvent, body undecoded, statement int, to *Piece) error {
+	if s.Needed == nil {
+		to.Changes, to.size = append(to.Changes, Change{Table: s.ID}), to.size+changeSize
+		return nil
+	}
 	if event.Type() == replication.EnumRowsEventTypeUnknown {
 		return fmt.Errorf("%s has a partial JSON update, which cannot be read; set binlog_row_value_options to '' on the source, then pass --recopy %s",
 			s.Table.Name, s.Table.Name.Table)
@@ -78,7 +86,6 @@ func (s *subscriber) changes(event *replication.RowsEvent, body undecoded, state
 				}
 			}
 		}
-		const changeSize = 96
 		to.size += changeSize + change.Before.Size() + change.After.Size()
 		to.Changes = append(to.Changes, change)
 	}

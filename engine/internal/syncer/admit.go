@@ -181,6 +181,11 @@ func (a *attempt) join(ctx context.Context) ([]creation, error) {
 			missing = append(missing, c)
 		}
 	}
+	for snapshot, start := range starts {
+		if err := a.checkHistory(ctx, log, start, where(joining, func(t *table) bool { return t.route.Snapshot == snapshot })); err != nil {
+			return nil, err
+		}
+	}
 	return missing, nil
 }
 

@@ -4,7 +4,7 @@
 // stored position, up to the stored border. Rows and progress commit together.
 //
 // After a failure, retry.go begins a new attempt from the stored progress. An
-// attempt takes its tables (start.go, admit.go), copies those that need it in
+// attempt takes its tables (start.go, admit.go, history.go), copies those that need it in
 // rounds (copy.go, round.go, target.go, finish.go), and follows the binlog (follow.go,
 // changes.go). Statements in the binlog are sorted out (statement.go) and
 // replayed (alter.go, rename.go, drop.go). Whatever cannot be replayed exactly

@@ -246,7 +246,7 @@ func (f *follower) commit(ctx context.Context, lag time.Duration) error {
 		return err
 	}
 	for t, c := range f.counts {
-		t.Rows, t.applied = max(0, t.Rows+c.rows), true
+		t.Rows = max(0, t.Rows+c.rows)
 		f.board.show(t, 0, c.changes)
 	}
 	clear(f.counts)

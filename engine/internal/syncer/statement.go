@@ -58,10 +58,10 @@ func (f *follower) inspect(ctx context.Context, piece *binlog.Piece) ([]action, 
 	return actions, nil
 }
 
-func (f *follower) read(ctx context.Context, logged binlog.Statement) (change, error) {
-	text, source := logged.Text, f.plan.Source
+func (a *attempt) read(ctx context.Context, logged binlog.Statement) (change, error) {
+	text, source := logged.Text, a.plan.Source
 	if logged.Collation != 0 && !sqltext.ASCII(text) {
-		charset, err := f.lookUp(ctx, fmt.Sprintf("SELECT character_set_name AS found FROM information_schema.collations WHERE id=%d", logged.Collation))
+		charset, err := a.lookUp(ctx, fmt.Sprintf("SELECT character_set_name AS found FROM information_schema.collations WHERE id=%d", logged.Collation))
 		if err != nil {
 			return change{}, err
 		}
@@ -81,7 +81,7 @@ func (f *follower) read(ctx context.Context, logged binlog.Statement) (change, e
 	}
 	if s.Kind == ddl.DropDatabase {
 		database := schema.Name{Database: s.Database}.On(source.Server).Database
-		for _, t := range f.tables.where(func(t *table) bool { return t.Source.Database == database }) {
+		for _, t := range a.tables.where(func(t *table) bool { return t.Source.Database == database }) {
 			s.Tables = append(s.Tables, t.Source)
 		}
 	}
@@ -89,22 +89,22 @@ func (f *follower) read(ctx context.Context, logged binlog.Statement) (change, e
 }
 
 // lookUp asks the source a question once. The answer is the column "found" of the first row.
-func (f *follower) lookUp(ctx context.Context, query string) (string, error) {
-	if answer, ok := f.answers[query]; ok {
+func (a *attempt) lookUp(ctx context.Context, query string) (string, error) {
+	if answer, ok := a.answers[query]; ok {
 		return answer, nil
 	}
-	rows, err := f.plan.Source.Records(ctx, query)
+	rows, err := a.plan.Source.Records(ctx, query)
 	if err != nil {
 		return "", err
 	}
 	const most = 1000
-	if len(f.answers) >= most {
-		clear(f.answers)
+	if len(a.answers) >= most {
+		clear(a.answers)
 	}
-	if f.answers[query] = ""; len(rows) > 0 {
-		f.answers[query] = rows[0]["found"]
+	if a.answers[query] = ""; len(rows) > 0 {
+		a.answers[query] = rows[0]["found"]
 	}
-	return f.answers[query], nil
+	return a.answers[query], nil
 }
 
 // live reports whether a piece is news to a table.
@@ -135,10 +135,6 @@ func (f *follower) actionFor(ctx context.Context, c change) (action, error) {
 		return nil, nil
 	}
 	hit = where(hit, func(t *table) bool { return !f.historic(t, c) })
-	if past := where(f.touched(c), func(t *table) bool { return f.historic(t, c) }); len(past) > 0 && (c.Kind == ddl.Alter || c.Kind == ddl.Rename) {
-		// As an action, this runs once the rows before it have been counted.
-		return func(context.Context) error { return checkHistory(c, past) }, nil
-	}
 	act := f.replay(c, hit)
 	if act == nil {
 		return nil, nil
@@ -187,22 +183,6 @@ func (f *follower) replay(c change, hit []*table) action {
 		}
 		return err
 	}
-}
-
-// historic reports whether the table's definition was read after the statement ran.
-func (f *follower) historic(t *table, c change) bool {
-	return !t.DefinedAt.IsZero() && binlog.NewMark(t.DefinedAt).Includes(c.piece)
-}
-
-// checkHistory stops where rows have been read under a definition that they were not written under.
-func checkHistory(c change, past []*table) error {
-	for _, t := range past {
-		if c.Kind == ddl.Rename || c.BringsRows() || c.RemovesRows() || ((c.ChangesColumns() || c.ChangesCascades()) && (t.Rows > 0 || t.applied)) {
-			return fmt.Errorf("%s was changed between the start position and now, and the binlog does not hold its earlier definition; "+
-				"start after this change, or pass --recopy %s: %s", t.Source, t.Source.Table, c.excerpt())
-		}
-	}
-	return nil
 }
 
 func (c change) excerpt() string {

@@ -20,12 +20,11 @@ type table struct {
 	saved bool // its progress has been stored
 	// plan holds the source's definition at the position, and that of the table being written.
 	// While the table is pending, it holds the present ones, or is nil until they are read.
-	plan    *plan.Pair
-	writer  *apply.Table // nil until needed
-	key     snapshot.Key
-	done    snapshot.Border // while copying: the rows up to here are on the target
-	applied bool            // this attempt has changed its rows
-	missed  bool            // a round did not find the source table
+	plan   *plan.Pair
+	writer *apply.Table // nil until needed
+	key    snapshot.Key
+	done   snapshot.Border // while copying: the rows up to here are on the target
+	missed bool            // a round did not find the source table
 
 	foreignKeys []schema.ForeignKey // of the source table, as far as they are known
 	projected   bool                // the job lists its columns

@@ -1,4 +1,4 @@
-about: Without a copy, a cascade that was added after the start position stops the run, since earlier deletes were taken to cascade.
+about: Without a copy, a cascade that was added after the start position stops the run, since earlier deletes would be taken to cascade.
 source: |
   CREATE TABLE p (id INT PRIMARY KEY);
   CREATE TABLE c (p INT);
@@ -9,6 +9,6 @@ source: |
   ALTER TABLE c ADD FOREIGN KEY (p) REFERENCES p(id) ON DELETE CASCADE;
 job: --snapshot-mode never
 steps:
-  - expect-error: [earlier definition, --recopy c]
-  - once: --recopy p
+  - expect-error: [earlier definition, --snapshot-mode initial]
+  - once: --snapshot-mode initial
   - expect-synced
