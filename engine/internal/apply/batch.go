@@ -32,13 +32,13 @@ func (b *Batch) liveRows() liveRows { return liveRows{b.store.Name("live_rows").
 // Add takes the next change. It is written by [Batch.Flush] at the latest.
 func (b *Batch) Add(ctx context.Context, t *Table, c binlog.Change) error {
 	cascades := t.Cascades(c)
-	// A DELETE from a parent and its child logs the child's rows although the cascade has taken them.
-	taken := c.Statement != 0 && c.Statement == b.cascadedIn && c.After == nil && t.Cascade.Deleted
+	// A DELETE from a parent and its child logs the child's rows as they were before the cascade reached them.
+	reached := c.Statement != 0 && c.Statement == b.cascadedIn && c.After == nil && (t.Cascade.Deleted || len(t.Cascade.Nulled) > 0)
 	if cascades && c.After == nil {
 		b.cascadedIn = c.Statement
 	}
-	if cascades || taken || c.Before.Partial() || c.After.Partial() || (t.extra && len(t.key) > 0 && !t.Progress.Tracked && (c.Before != nil || t.replaces)) {
-		return b.inOrder(ctx, t, c, cascades, taken)
+	if cascades || reached || c.Before.Partial() || c.After.Partial() || (t.extra && len(t.key) > 0 && !t.Progress.Tracked && (c.Before != nil || t.replaces)) {
+		return b.inOrder(ctx, t, c, cascades, reached)
 	}
 	b.tally(t, c.Before, -1)
 	b.tally(t, c.After, +1)
@@ -60,17 +60,17 @@ func (b *Batch) tally(t *Table, row values.Row, copies int) {
 
 // inOrder writes a change after all those before it. The binlog does not hold
 // what a cascade did, so the target's own foreign keys must do it again.
-func (b *Batch) inOrder(ctx context.Context, t *Table, c binlog.Change, cascades, taken bool) error {
+func (b *Batch) inOrder(ctx context.Context, t *Table, c binlog.Change, cascades, reached bool) error {
 	if err := b.writeNets(ctx); err != nil {
 		return err
 	}
 	if !cascades {
-		return t.single(ctx, &b.script, c, taken)
+		return t.single(ctx, &b.script, c, reached)
 	}
 	if err := b.script.exec(ctx, "SET foreign_key_checks=1"); err != nil {
 		return err
 	}
-	if err := t.single(ctx, &b.script, c, taken); err != nil {
+	if err := t.single(ctx, &b.script, c, reached); err != nil {
 		return err
 	}
 	return b.script.exec(ctx, "SET foreign_key_checks=0")

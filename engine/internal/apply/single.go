@@ -9,7 +9,6 @@ import (
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/internal/binlog"
 	"github.com/rowtally/rowtally/engine/internal/values"
-	"github.com/rowtally/rowtally/engine/schema"
 )
 
 // Cascades reports whether a change reaches other rows through a foreign key.
@@ -25,22 +24,15 @@ func (t *Table) Cascades(c binlog.Change) bool {
 	})
 }
 
-// single writes one change as one statement. With taken, a row to delete may be gone already.
-func (t *Table) single(ctx context.Context, s *script, c binlog.Change, taken bool) error {
+// single writes one change as one statement. With reached, a cascade may have got to the row of a delete first.
+func (t *Table) single(ctx context.Context, s *script, c binlog.Change, reached bool) error {
 	switch {
 	case t.Progress.Tracked:
 		return t.incomplete("under an upsert key that rows may share")
 	case c.Before == nil:
 		return t.insertSingle(ctx, s, c.After)
 	case c.After == nil:
-		statement, err := t.appendWhere([]byte("DELETE FROM "+t.name), c.Before)
-		if err != nil {
-			return err
-		}
-		if taken {
-			return s.add(ctx, statement, step{})
-		}
-		return s.add(ctx, statement, t.expect(step{}, []values.Row{c.Before}, func(r conn.Result) int64 { return r.Affected }))
+		return t.deleteSingle(ctx, s, c.Before, reached)
 	case t.replaces && !c.After.Partial():
 		return t.putSingle(ctx, s, c.Before, c.After)
 	}
@@ -54,6 +46,21 @@ func (t *Table) incomplete(why string) error {
 
 func present(fields []*values.Field, row values.Row) []*values.Field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f *values.Field) bool { return values.IsAbsent(row[f.At]) })
+}
+
+func (t *Table) deleteSingle(ctx context.Context, s *script, row values.Row, reached bool) error {
+	appendWhere := t.appendWhere
+	if reached && len(t.key) == 0 && !row.Partial() {
+		appendWhere = t.appendWhereNulled
+	}
+	statement, err := appendWhere([]byte("DELETE FROM "+t.name), row)
+	if err != nil {
+		return err
+	}
+	if reached && t.Cascade.Deleted {
+		return s.add(ctx, statement, step{})
+	}
+	return s.add(ctx, statement, t.expect(step{}, []values.Row{row}, func(r conn.Result) int64 { return r.Affected }))
 }
 
 // insertSingle leaves an absent column to its default, as the source did.
@@ -132,31 +139,4 @@ func (t *Table) appendAssignments(ctx context.Context, s *script, to []byte, row
 		}
 	}
 	return to, nil
-}
-
-// appendWhere picks out one row: by the key, or else by every value that the image has.
-func (t *Table) appendWhere(to []byte, row values.Row) (_ []byte, err error) {
-	to = append(to, " WHERE "...)
-	if len(t.key) > 0 && len(present(t.key, row)) == len(t.key) {
-		to, err = t.appendMatch(to, t.key, row)
-		return append(to, " LIMIT 1"...), err
-	}
-	known := present(t.fields, row)
-	identifies := func(index schema.Index) bool {
-		return !slices.ContainsFunc(index.Columns(), func(name string) bool {
-			return !slices.ContainsFunc(known, func(f *values.Field) bool { return f.From.Name == name })
-		})
-	}
-	if len(known) < len(t.fields) && (t.Merged || !slices.ContainsFunc(t.Pair.Source.Identities(), identifies)) {
-		return nil, t.incomplete("without the columns that identify it")
-	}
-	if to, err = t.appendMatch(to, known, row); err != nil {
-		return nil, err
-	}
-	for _, field := range known {
-		if value, _ := field.Fit(row); field.Collates() { // appendMatch has fitted it
-			to = append(field.AppendKey(append(to, " AND CAST("+field.Name+" AS BINARY)<=>CAST("...), value), " AS BINARY)"...)
-		}
-	}
-	return append(to, " LIMIT 1"...), nil
 }

@@ -32,6 +32,8 @@ type Cascade struct {
 	OnUpdate []int // source columns
 	// Deleted says that the table's own rows go with a parent's.
 	Deleted bool
+	// Nulled are the source columns that become NULL when a parent's row goes.
+	Nulled []int
 }
 
 // Table writes the rows of one pair.

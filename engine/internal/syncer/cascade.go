@@ -8,16 +8,22 @@ import (
 	"strings"
 
 	"github.com/rowtally/rowtally/engine/conn"
-	"github.com/rowtally/rowtally/engine/internal/ddl"
-
 	"github.com/rowtally/rowtally/engine/internal/apply"
+	"github.com/rowtally/rowtally/engine/internal/ddl"
 	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/engine/status"
 )
 
 // cascadeOf says which changes of a table the target's own foreign keys must carry further.
 func (a *attempt) cascadeOf(t *table) (c apply.Cascade) {
-	c.Deleted = slices.ContainsFunc(t.foreignKeys, func(key schema.ForeignKey) bool { return key.OnDelete == schema.Cascade })
+	for _, key := range t.foreignKeys {
+		c.Deleted = c.Deleted || key.OnDelete == schema.Cascade
+		for _, name := range key.Columns {
+			if key.OnDelete == schema.SetNull {
+				c.Nulled = append(c.Nulled, t.plan.Source.Position(name))
+			}
+		}
+	}
 	for _, child := range a.tables.children[t.Source] {
 		for _, key := range child.foreignKeys {
 			if key.Parent != t.Source {
