@@ -75,6 +75,32 @@ steps: [expect-query: {side: source, sql: SELECT n FROM t, rows: [[42]]}]`))
 		Expect(ended.Verdict).To(Equal(outcome.Passed), report(ended))
 	})
 
+	Describe("on tables that may refuse a workload's rows", func() {
+		const tables = `
+source: |
+  CREATE TABLE parent (a INT, b VARCHAR(9), PRIMARY KEY (a, b));
+  CREATE TABLE child (a INT NOT NULL, b VARCHAR(9) NOT NULL, FOREIGN KEY (a, b) REFERENCES parent (a, b));
+  CREATE TABLE lost (id INT PRIMARY KEY);
+  CREATE TABLE orphan (id INT NOT NULL, FOREIGN KEY (id) REFERENCES lost (id));
+`
+		play := func(ctx context.Context, workload string) outcome.Run {
+			return run(ctx, mysql.Runner, load(tables+"steps: [workload: "+workload+", once, expect-synced]"))
+		}
+
+		It("meets a foreign key of two columns, and names the table that stayed empty", func(ctx context.Context) {
+			ended := play(ctx, "{rows: 5, changes: 0, tables: [parent, child, orphan]}")
+			Expect(ended.Scenarios[0]).To(And(HaveField("Verdict", outcome.Passed), HaveField("Unwritten", ConsistOf("orphan"))), report(ended))
+			Expect(ended.Scenarios[0].Changes).To(BeNumerically("<=", 10))
+			Expect(report(ended)).To(ContainSubstring("changed no row of orphan"))
+		})
+
+		It("does not pass a workload that changed nothing", func(ctx context.Context) {
+			ended := play(ctx, "{changes: 5, tables: orphan}")
+			Expect(ended.Verdict).To(Equal(outcome.Inconclusive), report(ended))
+			Expect(ended.Scenarios[0].Failure.Message).To(ContainSubstring("changed no row"))
+		})
+	})
+
 	It("cannot run a job that names an unknown table", func(ctx context.Context) {
 		ended := run(ctx, mysql.Runner, load(oneRow+"job: --tables nope\nsteps: [start, verify: equal]"))
 		Expect(ended.Scenarios[0].Failure).To(And(HaveField("Kind", outcome.CouldNotRun), HaveField("Line", 2), HaveField("Message", ContainSubstring("nope"))))

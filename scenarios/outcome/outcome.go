@@ -65,7 +65,7 @@ type Fuzz struct {
 	// Seed is that of the first round; each later round has the next.
 	Seed    uint64 `json:"seed"`
 	Rounds  int    `json:"rounds"`
-	Changes int64  `json:"changes"` // statements committed on the source
+	Changes int64  `json:"changes"` // statements that changed rows of the source
 	Faults  int    `json:"faults"`
 	// Replay is the scenario file written for a failure, and Statements the SQL statements left in it.
 	Replay     string `json:"replay,omitempty"`
@@ -81,7 +81,9 @@ type Scenario struct {
 	Reason  string  `json:"reason,omitempty"`
 	Seed    *uint64 `json:"seed,omitempty"` // of a fuzz round
 	Seconds float64 `json:"seconds"`
-	Changes int64   `json:"changes,omitempty"` // statements that workloads committed
+	Changes int64   `json:"changes,omitempty"` // statements of workloads that changed rows
+	// Unwritten are the tables in which its workloads changed no row.
+	Unwritten []string `json:"unwritten,omitempty"`
 	// Steps are those that ran. A failure belongs to the last.
 	Steps []Step `json:"steps,omitempty"`
 	// Failure is set when the verdict is failed or inconclusive.

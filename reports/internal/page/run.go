@@ -52,6 +52,7 @@ func scenarioItem(s outcome.Scenario) Item {
 		if faults > 0 {
 			item.Summary += ", " + Count(faults, "fault")
 		}
+		item.Summary += labelled("; the workloads changed no row of ", strings.Join(s.Unwritten, ", "))
 	}
 	if s.Failure != nil {
 		item.addFailure(s)

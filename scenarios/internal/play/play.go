@@ -52,7 +52,8 @@ type player struct {
 	parked     bool     // the sync is stopped only for the source's changes
 	stalls     []func()
 	background []*workload.Run
-	turn       sync.Mutex // of all workloads
+	changes    map[string]int64 // of all workloads, by table
+	turn       sync.Mutex       // of all workloads
 }
 
 // skipped is the reason for not running a scenario.
@@ -62,7 +63,7 @@ func (s skipped) Error() string { return string(s) }
 
 // Play runs the scenario. An exclusive one must have the servers to itself.
 func (s Stage) Play(ctx context.Context, scenario script.Scenario) outcome.Scenario {
-	p := &player{Stage: s, scenario: scenario, began: time.Now(), copying: true}
+	p := &player{Stage: s, scenario: scenario, began: time.Now(), copying: true, changes: map[string]int64{}}
 	p.result = outcome.Scenario{Name: scenario.Name, File: scenario.File, Verdict: outcome.Passed}
 	if p.Record == nil {
 		p.Record = func(script.Step) {}
@@ -79,6 +80,7 @@ func (s Stage) Play(ctx context.Context, scenario script.Scenario) outcome.Scena
 			p.conclude(ctx, fmt.Errorf("clean up: %w", err))
 		}
 	}
+	p.countChanges()
 	p.result.Seconds = time.Since(p.began).Seconds()
 	return p.result
 }

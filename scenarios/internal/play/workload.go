@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/rowtally/rowtally/engine/schema"
 	"github.com/rowtally/rowtally/scenarios/internal/workload"
@@ -47,8 +49,19 @@ func (p *player) workload(ctx context.Context, step script.Step) error {
 
 func (p *player) finish(run *workload.Run) error {
 	changes, err := run.Finish()
-	p.result.Changes += changes
+	for _, name := range run.Names {
+		p.changes[name.Table] += changes[name.Table]
+	}
 	return err
+}
+
+// countChanges also names the tables of which the workloads prove nothing.
+func (p *player) countChanges() {
+	for _, table := range slices.Sorted(maps.Keys(p.changes)) {
+		if p.result.Changes += p.changes[table]; p.changes[table] == 0 {
+			p.result.Unwritten = append(p.result.Unwritten, table)
+		}
+	}
 }
 
 func (p *player) finishWorkloads() (err error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/schema"
 )
 
@@ -25,6 +26,16 @@ func (t table) writable() []schema.Column {
 	return slices.DeleteFunc(slices.Clone(t.Columns), schema.Column.Generated)
 }
 
+const (
+	savepoint       = "SAVEPOINT s"
+	backToSavepoint = "ROLLBACK TO s"
+)
+
+var quotedName = regexp.MustCompile("`(?:[^`]|``)+`")
+
+// TableOf is the table that a workload's statement writes; it is empty for one such as COMMIT.
+func TableOf(statement string) string { return job.Unquote(quotedName.FindString(statement)) }
+
 // transaction draws the statements of one transaction.
 func (d dice) transaction(tables []table) []string {
 	change := func() string { return d.change(tables[d.IntN(len(tables))]) }
@@ -33,7 +44,7 @@ func (d dice) transaction(tables []table) []string {
 	}
 	statements := []string{"BEGIN", change()}
 	if d.chance(20) {
-		statements = append(statements, "SAVEPOINT s", change(), "ROLLBACK TO s")
+		statements = append(statements, savepoint, change(), backToSavepoint)
 	}
 	for range 1 + d.IntN(3) {
 		statements = append(statements, change())
@@ -50,7 +61,7 @@ func (d dice) change(t table) string {
 	case n < 75:
 		columns := t.writable()
 		c := columns[d.IntN(len(columns))]
-		return fmt.Sprintf("UPDATE IGNORE %s SET %s = %s %s", t.name(), conn.Quote(c.Name), d.cell(t, c), d.someRows(t))
+		return fmt.Sprintf("UPDATE IGNORE %s SET %s = %s %s", t.name(), conn.Quote(c.Name), d.cells(t)(c), d.someRows(t))
 	}
 	return fmt.Sprintf("DELETE FROM %s %s", t.name(), d.someRows(t))
 }
@@ -59,31 +70,40 @@ func (d dice) insert(t table, verb string, count int) string {
 	columns := t.writable()
 	rows := make([]string, count)
 	for i := range rows {
-		rows[i] = "(" + list(columns, func(c schema.Column) string { return d.cell(t, c) }) + ")"
+		rows[i] = "(" + list(columns, d.cells(t)) + ")"
 	}
 	return fmt.Sprintf("%s INTO %s (%s) VALUES %s", verb, t.name(), list(columns, quoted), strings.Join(rows, ", "))
 }
 
 // twin inserts a copy of a row: an identical one, or one that repeats some of its values.
 func (d dice) twin(t table) string {
-	columns, identical := t.writable(), d.chance(50)
+	columns, identical, cell := t.writable(), d.chance(50), d.cells(t)
 	values := list(columns, func(c schema.Column) string {
 		if identical || d.chance(60) {
 			return quoted(c)
 		}
-		return d.cell(t, c)
+		return cell(c)
 	})
 	return fmt.Sprintf("INSERT IGNORE INTO %s (%s) SELECT %s FROM %[1]s %[4]s", t.name(), list(columns, quoted), values, d.someRows(t))
 }
 
-// cell is a value that also meets the column's foreign key.
-func (d dice) cell(t table, c schema.Column) string {
-	for _, key := range t.ForeignKeys {
-		if len(key.Columns) == 1 && key.Columns[0] == c.Name && key.Parent != t.Name && key.Parent.Database == t.Name.Database {
-			return fmt.Sprintf("(SELECT %s FROM %s ORDER BY RAND(%d) LIMIT 1)", conn.Quote(key.ParentColumns[0]), conn.Quote(key.Parent.Table), d.IntN(1000))
+// cells draws the values of one row. The columns of a foreign key come from one row of its parent.
+func (d dice) cells(t table) func(schema.Column) string {
+	picks := map[string]int{}
+	return func(c schema.Column) string {
+		for _, key := range t.ForeignKeys {
+			i := slices.Index(key.Columns, c.Name)
+			if i < 0 || key.Parent == t.Name || key.Parent.Database != t.Name.Database {
+				continue
+			}
+			if _, picked := picks[key.Name]; !picked {
+				picks[key.Name] = d.IntN(1000)
+			}
+			return fmt.Sprintf("(SELECT %s FROM %s ORDER BY MD5(CONCAT_WS(',', X'%04X', %s)) LIMIT 1)",
+				conn.Quote(key.ParentColumns[i]), conn.Quote(key.Parent.Table), picks[key.Name], conn.QuoteAll(key.ParentColumns))
 		}
+		return d.value(c, t.span)
 	}
-	return d.value(c, t.span)
 }
 
 // someRows picks rows without knowing them, so that a statement still finds

@@ -1,16 +1,15 @@
 package workload
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
-	"database/sql/driver"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/go-mysql-org/go-mysql/mysql"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rowtally/rowtally/engine/conn"
@@ -26,6 +25,8 @@ const backgroundPace = 5 * time.Millisecond
 
 // spareAttempts is how many further transactions a writer tries before its workload is called fruitless.
 const spareAttempts = 100
+
+var errRefused = errors.New("a constraint refuses every generated row; insert some rows first")
 
 // Config is a workload and where it runs.
 type Config struct {
@@ -49,13 +50,14 @@ type Run struct {
 	enough  atomic.Bool
 
 	mu        sync.Mutex
-	changes   int64
+	tried     bool
+	changes   map[string]int64
 	lastError error
 }
 
 // Start fills the tables and starts the writers. The caller must call [Run.Finish].
 func Start(ctx context.Context, config Config) (*Run, error) {
-	r := &Run{Config: config}
+	r := &Run{Config: config, changes: map[string]int64{}}
 	r.enough.Store(!config.Background)
 	if err := r.load(ctx); err != nil {
 		return nil, err
@@ -70,12 +72,12 @@ func Start(ctx context.Context, config Config) (*Run, error) {
 	return r, nil
 }
 
-// Finish waits for the writers, and counts the statements that they committed.
-func (r *Run) Finish() (changes int64, err error) {
+// Finish waits for the writers, and counts by table their statements that changed rows.
+func (r *Run) Finish() (changes map[string]int64, err error) {
 	r.enough.Store(true)
 	err = r.writers.Wait()
 	if err == nil && r.fruitless() {
-		err = fmt.Errorf("the server took none of the workload's changes: %w", r.lastError)
+		err = fmt.Errorf("the workload changed no row: %w", cmp.Or(r.lastError, errRefused))
 	}
 	return r.changes, err
 }
@@ -142,82 +144,24 @@ func (r *Run) write(ctx context.Context, number int) error {
 	return nil
 }
 
-// fruitless reports whether every transaction so far has failed, as when they all fell into a restart of the server.
+// note takes the result of a transaction.
+func (r *Run) note(statements, changed []string, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.tried = true
+	if err != nil {
+		r.lastError = err
+		return
+	}
+	for _, table := range changed {
+		r.changes[table]++
+	}
+	r.Record(statements)
+}
+
+// fruitless reports whether no transaction so far has changed a row, as when they all fell into a restart of the server.
 func (r *Run) fruitless() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.changes == 0 && r.lastError != nil
-}
-
-// writer is one session, opened again after it is lost.
-type writer struct {
-	*Run
-	session *sql.Conn
-}
-
-// attempt runs a transaction. As for any application, it may lose to a
-// deadlock, a constraint or a restart; only a statement that cannot be right is an error.
-func (w *writer) attempt(ctx context.Context, statements []string) error {
-	if slices.ContainsFunc(*w.tables.Load(), table.cascades) {
-		w.Turn.Lock()
-		defer w.Turn.Unlock()
-	}
-	err := w.run(ctx, statements)
-	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if conn.Is(err, mysql.ER_PARSE_ERROR) || conn.Denied(err) {
-		return fmt.Errorf("%.300q: %w", statements, err)
-	}
-	w.mu.Lock()
-	w.lastError = err
-	w.mu.Unlock()
-	if w.session == nil {
-		time.Sleep(50 * time.Millisecond)
-	} else if _, err := w.session.ExecContext(ctx, "ROLLBACK"); err != nil {
-		w.hangUp()
-	}
-	return nil
-}
-
-func (w *writer) run(ctx context.Context, statements []string) (err error) {
-	script := statements
-	if w.session == nil {
-		if w.session, err = w.DB.Conn(ctx); err != nil {
-			return err
-		}
-		script = append([]string{"USE " + conn.Quote(w.Database), Session + ", innodb_lock_wait_timeout = 2, lock_wait_timeout = 5"}, script...)
-	}
-	for _, statement := range script {
-		if _, err := w.session.ExecContext(ctx, statement); err != nil {
-			return err
-		}
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.changes += committed(statements)
-	w.Record(statements)
-	return nil
-}
-
-// committed counts the changes of a transaction that last.
-func committed(statements []string) int64 {
-	switch last := len(statements) - 1; {
-	case last == 0:
-		return 1
-	case statements[last] == "ROLLBACK":
-		return 0
-	case slices.Contains(statements, "SAVEPOINT s"):
-		return int64(last - 4)
-	default:
-		return int64(last - 1)
-	}
-}
-
-// hangUp closes the session for good, since the pool's other users expect their own settings.
-func (w *writer) hangUp() {
-	if w.session != nil {
-		_ = w.session.Raw(func(any) error { return driver.ErrBadConn })
-		w.session = nil
-	}
+	return r.tried && len(r.changes) == 0
 }

@@ -34,7 +34,7 @@ var _ = Describe("A workload", func() {
 		}
 		running, err := Start(ctx, config)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(running.Finish()).To(BeNumerically(">", 0))
+		Expect(running.Finish()).To(HaveLen(len(config.Names)))
 		Expect(len(taken)).To(BeNumerically(">", w.Changes*9/10), "seed %d, last error: %v", w.Seed, running.lastError)
 		return taken
 	}
