@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -122,13 +121,6 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 	}
 	a.display.Fail(err)
 	return cmp.Or(a.exitCode, exitCouldNotRun) // a difference that was found stands
-}
-
-// password matches one in a URL or DSN that was typed where a name belongs.
-var password = regexp.MustCompile(`(://[^\s:/@"]*):\S*(@)|([^\s:/@"]+):\S*(@(?:tcp|unix)\()`)
-
-func hidePasswords(err error) error {
-	return errors.New(password.ReplaceAllString(err.Error(), "$1$3:***$2$4"))
 }
 
 // shardFlag adds --shard.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,7 +61,6 @@ func (a *app) testServers(ctx context.Context, o servers.Options, jobFlags *pfla
 	if throwaway || (!byFlag && os.Getenv("ROWTALLY_SOURCE")+os.Getenv("ROWTALLY_TARGET") == "") {
 		o.Log = a.log
 		containerlog.SetDefault(slog.NewLogLogger(a.log.Handler(), slog.LevelDebug))
-		a.log.Info("starting MySQL", "version", cmp.Or(o.Version, servers.DefaultVersion))
 		return servers.StartPair(ctx, o)
 	}
 	if err := jobFlags.Set("tables", "*.*"); err != nil { // the URLs need name no database

@@ -49,6 +49,8 @@ var _ = Describe("the command line", func() {
 		Entry(nil, "unknown flag -p", "verify", "-phunter2"),
 		Entry(nil, "JOB is a file", "verify", "mysql://u:hunter2@db.invalid/d"),
 		Entry(nil, "unknown command", "mysql://u:hunter2@db.invalid/d"),
+		Entry(nil, "user=u&password=***", "test", "jdbc:mysql://db.invalid/d?user=u&password=hunter2"),
+		Entry(nil, "not a supported MySQL version", "test", "--mysql", "mysql://u:hunter2@db.invalid/d"),
 		Entry(nil, "no source server", "verify"),
 		Entry(nil, `\x1b[2J.sql`, "verify", "\x1b[2J.sql"),
 		Entry(nil, "--report", "verify", "--report", "out.pdf"),

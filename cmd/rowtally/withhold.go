@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/rowtally/rowtally/engine/conn"
@@ -34,4 +35,11 @@ func (a *app) withholdValues(ctx context.Context, j job.Job, err error) error {
 		what = fmt.Sprint("MySQL error ", code)
 	}
 	return fmt.Errorf("stopped at %s whose text may quote row values; run again without --no-values to read it", what)
+}
+
+// passwords matches those of a URL or DSN that was typed where a name belongs.
+var passwords = regexp.MustCompile(`(://[^\s:/@"]*:)\S*(@)|([^\s:/@"]+:)\S*(@(?:tcp|unix)\()|(?i)([?&]password=)[^\s&]*`)
+
+func hidePasswords(err error) error {
+	return errors.New(passwords.ReplaceAllString(err.Error(), "$1$3$5***$2$4"))
 }
