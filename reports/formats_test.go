@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -14,6 +15,7 @@ import (
 	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/engine/position"
 	"github.com/rowtally/rowtally/reports"
+	"github.com/rowtally/rowtally/scenarios/outcome"
 )
 
 const hostile = "<img src=x onerror=alert(1)></script>]]>|`*[a](b)\x1b[2J\x00\r\nDROP TABLE t;\u202e"
@@ -75,6 +77,13 @@ ok  shop.fine  5 rows
 		for _, part := range []string{"at: suite/twins.yaml:12", "Expected in twins:", "! 'v'", "ERROR row v", "the servers are not throwaway ones"} {
 			Expect(out).To(ContainSubstring(part))
 		}
+	})
+
+	It("counts a crowd of scenarios that were skipped for one reason", func() {
+		run := outcome.Run{Scenarios: slices.Repeat([]outcome.Scenario{{Name: "common", Verdict: outcome.Skipped, Reason: "no engine"}}, 120)}
+		run.Scenarios = append(run.Scenarios, outcome.Scenario{Name: "rare", Verdict: outcome.Skipped, Reason: "no upsert"})
+		Expect(written(reports.OfTests(run), reports.Text)).To(And(
+			MatchRegexp(`No scenario ran.\n\nskipped +120 more, which --report lists +no engine\nskipped +rare +no upsert\n`), Not(ContainSubstring("common"))))
 	})
 
 	It("does not pass off a stopped sync as one that follows without lag", func() {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/scenarios/outcome"
@@ -71,9 +70,7 @@ func checkAlike(shards []Document) error {
 	first := shards[0].traits()
 	for _, d := range shards[1:] {
 		for i, trait := range d.traits() {
-			// A shard with no scenario starts no server, and so knows no version.
-			unknown := strings.HasSuffix(trait[0], " version") && (trait[1] == "" || first[i][1] == "")
-			if trait != first[i] && !unknown {
+			if trait != first[i] {
 				return fmt.Errorf("the reports are not shards of one run: their %s differs (%q and %q)", trait[0], first[i][1], trait[1])
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowtally/rowtally/engine/job"
 	"github.com/rowtally/rowtally/engine/job/load"
 	"github.com/rowtally/rowtally/engine/userfile"
 	"github.com/rowtally/rowtally/scenarios/script"
@@ -132,13 +133,18 @@ func checkJobs(s script.Scenario) error {
 	check := func(at userfile.Place, flags ...[]string) error {
 		// These servers are only parsed, never dialled.
 		flags = append(flags, []string{"--source", "mysql://user@source.invalid/db", "--target", "mysql://user@target.invalid/db"})
-		_, err := load.Job(load.Input{File: s.Flink, Args: slices.Concat(flags...), Env: func(name string) (string, bool) {
+		j, err := load.Job(load.Input{File: s.Flink, Args: slices.Concat(flags...), Env: func(name string) (string, bool) {
 			return "db", name == "ROWTALLY_SOURCE_DATABASE" || name == "ROWTALLY_TARGET_DATABASE"
 		}})
 		if inScript, ok := errors.AsType[*userfile.Error](err); ok {
 			return s.FlinkPlace.Errorf("line %d, column %d of the Flink job: %w", inScript.Place.Line, inScript.Place.Column, inScript.Err)
 		} else if err != nil {
 			return at.Errorf("%w", err)
+		}
+		for _, target := range j.Flows[0].Rename {
+			if database := job.ParseName(target).Database; database != "" && !strings.HasPrefix(database, "${ROWTALLY_") {
+				return at.Errorf("--rename: %q is not a database of the scenario; write ${ROWTALLY_TARGET_DATABASE}_%[1]s", database)
+			}
 		}
 		return nil
 	}

@@ -2,6 +2,7 @@ package scenarios_test
 
 import (
 	"context"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"github.com/rowtally/rowtally/scenarios/outcome"
 	"github.com/rowtally/rowtally/scenarios/pipeline"
 	"github.com/rowtally/rowtally/scenarios/script"
+	"github.com/rowtally/rowtally/scenarios/servers"
 )
 
 func piped(path string) scenarios.Runner {
@@ -93,6 +95,27 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 	It("is spared what it does not claim", func(ctx context.Context) {
 		ended := run(ctx, piped(write("p.yaml", "start: exit 1\nlacks: [keyless]")), builtin("basics/identical-rows", "modes/always"))
 		Expect(ended.Scenarios).To(HaveExactElements(HaveField("Reason", ContainSubstring("keyless")), HaveField("Reason", ContainSubstring("own engine"))))
+	})
+
+	It("survives no fault of a link that it does not use", func(ctx context.Context) {
+		scenario := load(oneRow + "steps: [start, stall: source, resume, expect-synced]")
+		runner := flawed("")
+		runner.Pipeline.Lacks = nil
+		linked := run(ctx, runner, scenario)
+		Expect(linked.Verdict).To(Equal(outcome.Passed), report(linked))
+
+		_, port, _ := net.SplitHostPort(mysql.Servers.Source.Endpoint.Address)
+		runner.Pipeline.Start = `sed -i.bak "s/'$ROWTALLY_SOURCE_PORT'/'` + port + `'/" "$ROWTALLY_JOB"; ` + runner.Pipeline.Start
+		direct := run(ctx, runner, scenario)
+		Expect(direct.Verdict).To(Equal(outcome.Inconclusive), report(direct))
+		Expect(direct.Scenarios[0].Failure.Message).To(ContainSubstring("does not reach the source by the address"))
+	})
+
+	It("is kept off named servers if it reconfigures them", func(ctx context.Context) {
+		runner := piped("pipeline/examples/replication.yaml")
+		runner.Servers.Target = servers.Named(runner.Servers.Target.Endpoint)
+		_, err := runner.Run(ctx, nil)
+		Expect(err).To(MatchError(ContainSubstring("only on throwaway ones")))
 	})
 
 	It("can be MySQL's own replication", Serial, func(ctx context.Context) {

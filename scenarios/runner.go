@@ -76,9 +76,6 @@ func (r Runner) Run(ctx context.Context, all []script.Scenario) (outcome.Run, er
 	for _, i := range alone {
 		playOne(i)
 	}
-	if run.Count(outcome.Skipped) == len(mine) {
-		run.Notes = append(run.Notes, "no scenario ran")
-	}
 	run.Verdict, run.Seconds = run.Judge(), time.Since(run.Started).Seconds()
 	return run, nil
 }
@@ -87,7 +84,9 @@ func (r Runner) Run(ctx context.Context, all []script.Scenario) (outcome.Run, er
 func (r Runner) Begin(ctx context.Context) (outcome.Run, error) {
 	run := outcome.Run{Verdict: outcome.Inconclusive, Pipeline: "rowtally", Started: time.Now()}
 	if r.Pipeline != nil {
-		run.Pipeline = r.Pipeline.Name
+		if run.Pipeline = r.Pipeline.Name; r.Pipeline.Throwaway && !r.Servers.Throwaway() {
+			return run, fmt.Errorf("the pipeline %q reconfigures its servers, so it runs only on throwaway ones; pass --mysql in place of named servers", run.Pipeline)
+		}
 	}
 	source, err := describe(ctx, r.Servers.Source)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/engine/userfile"
 	"github.com/rowtally/rowtally/scenarios"
 	"github.com/rowtally/rowtally/scenarios/fuzz"
 	"github.com/rowtally/rowtally/scenarios/mysqltest"
@@ -109,7 +110,7 @@ source: |
 	It("skips what would disturb a named server, and then proves nothing", func(ctx context.Context) {
 		named := servers.Named(mysql.Servers.Source.Endpoint)
 		ended := run(ctx, scenarios.Runner{Servers: servers.Pair{Source: named, Target: named}}, load(oneRow+"steps: [source: SET GLOBAL read_only = 1, verify: equal]"))
-		Expect(ended.Scenarios[0]).To(And(HaveField("Verdict", outcome.Skipped), HaveField("Reason", ContainSubstring("whole server"))))
+		Expect(ended.Scenarios[0]).To(And(HaveField("Verdict", outcome.Skipped), HaveField("Reason", HavePrefix("the SQL at line 2 would disturb the whole server"))))
 		Expect(ended.Verdict).To(Equal(outcome.Inconclusive))
 	})
 
@@ -156,11 +157,22 @@ var _ = Describe("Load", func() {
 			To(MatchError(And(ContainSubstring("s.yaml:2:3"), ContainSubstring("initial"))))
 	})
 
+	It("keeps a job inside the scenario's databases", func() {
+		const steps = "\nsteps: [verify: equal]"
+		Expect(scenarios.Load(write("s.yaml", "job: --rename t=shop.t"+steps))).Error().To(MatchError(ContainSubstring(`s.yaml:1:6: --rename: "shop" is not`)))
+		load("job: --rename t=${ROWTALLY_TARGET_DATABASE}_shop.t" + steps)
+	})
+
 	It("refuses a folder whose only files are hidden", func() {
 		dir := GinkgoT().TempDir()
 		Expect(os.CopyFS(filepath.Join(dir, ".github"), os.DirFS("suite/controls"))).To(Succeed())
 		Expect(scenarios.Load(dir)).Error().To(MatchError(ContainSubstring("no .yaml")))
 	})
+})
+
+var _ = It("Fuzzing refuses a schema that enters a database of its own", func(ctx context.Context) {
+	schema := userfile.File{Name: "dump.sql", Text: "-- a dump\nUSE `shop`;\nCREATE TABLE t (n INT);"}
+	Expect(fuzz.Run(ctx, mysql.Runner, fuzz.Options{Schema: &schema})).Error().To(MatchError(HavePrefix("dump.sql: remove \"USE `shop`\"")))
 })
 
 var _ = DescribeTable("The engine survives a round of fuzzing", Serial, func(ctx context.Context, seed int) {

@@ -44,13 +44,18 @@ type Options struct {
 // Run plays rounds until one fails or the time is over. The servers must be idle.
 func Run(ctx context.Context, runner scenarios.Runner, o Options) (outcome.Run, error) {
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	if o.Schema != nil {
+		if statement := script.OtherDatabase(o.Schema.Text); statement != "" {
+			return outcome.Run{}, fmt.Errorf("%s: remove %.60q; each round builds the tables in a database of its own", o.Schema.Name, statement)
+		}
+	}
 	run, err := runner.Begin(ctx)
 	if err != nil {
 		return run, err
 	}
 	run.Fuzz = &outcome.Fuzz{Seed: o.Seed}
 	stage := play.Stage{Servers: runner.Servers, Pipeline: runner.Pipeline}
-	if !throwaway(stage) {
+	if !stage.Servers.Throwaway() {
 		run.Notes = append(run.Notes, "server restarts, binlog rotation and purge were left out: these are not throwaway servers")
 	}
 	for seed := o.Seed; ; seed++ {

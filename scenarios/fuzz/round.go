@@ -46,10 +46,6 @@ func draw(seed uint64, stage play.Stage, o Options) script.Scenario {
 	return r.Scenario
 }
 
-func throwaway(stage play.Stage) bool {
-	return stage.Servers.Source.Throwaway() && stage.Servers.Target.Throwaway()
-}
-
 func (r *round) claims(g script.Guarantee) bool { return r.stage.Pipeline.Claims(g) }
 
 func (r *round) tables(seed uint64, schema *userfile.File) {
@@ -105,7 +101,7 @@ func (r *round) begin() {
 func (r *round) fault() {
 	side := []script.Side{script.Source, script.Target}[r.IntN(2)]
 	restarts, link := r.claims(script.Restarts), r.claims(script.LinkFaults)
-	server := r.claims(script.ServerFaults) && throwaway(r.stage)
+	server := r.claims(script.ServerFaults) && r.stage.Servers.Throwaway()
 	switch n := r.IntN(100); {
 	case n < 35 && restarts:
 		r.nap(100)
@@ -128,7 +124,7 @@ func (r *round) fault() {
 			r.add(script.Step{Kind: script.Cut, Side: side})
 		}
 		r.do(script.Resume)
-	case n < 85 && throwaway(r.stage):
+	case n < 85 && r.stage.Servers.Throwaway():
 		r.do(script.Rotate)
 	case n < 92 && server:
 		r.do(script.Wait, script.Purge, script.Wait) // no sync can survive the loss of a binlog that it needs

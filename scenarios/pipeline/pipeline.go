@@ -13,12 +13,6 @@ import (
 	"github.com/rowtally/rowtally/scenarios/script"
 )
 
-// Defaults of a pipeline file.
-const (
-	DefaultTimeout = 30 * time.Second
-	DefaultSettle  = 3 * time.Second
-)
-
 // Pipeline is a pipeline file.
 type Pipeline struct {
 	Name string
@@ -29,6 +23,8 @@ type Pipeline struct {
 	Network string
 	Lacks   []script.Guarantee
 	DDL     bool // it follows schema changes
+	// Throwaway says that the commands reconfigure the servers, so named ones are refused.
+	Throwaway bool
 	// Parallel is how many scenarios it can serve at once.
 	Parallel int
 	// Timeout bounds a command and the wait for the marker row. Settle is how
@@ -61,18 +57,19 @@ func Read(path string) (*Pipeline, error) {
 	}
 	p := &Pipeline{
 		Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Dir: filepath.Dir(path),
-		Parallel: 1, Timeout: DefaultTimeout, Settle: DefaultSettle,
+		Parallel: 1, Timeout: 30 * time.Second, Settle: 3 * time.Second,
 	}
 	r := new(form.Reader)
 	text := func(into *string) func(*userfile.Node) { return func(n *userfile.Node) { *into = r.Text(n) } }
 	r.Fields(root, form.Fields{
 		"name": text(&p.Name), "network": text(&p.Network),
 		"start": text(&p.Start), "ready": text(&p.Ready), "stop": text(&p.Stop), "kill": text(&p.Kill), "logs": text(&p.Logs),
-		"lacks":    func(n *userfile.Node) { p.Lacks = form.Choices(r, n, "guarantee", script.Guarantees()) },
-		"ddl":      func(n *userfile.Node) { p.DDL = r.Bool(n) },
-		"parallel": func(n *userfile.Node) { p.Parallel = r.Int(n, 1, 64) },
-		"timeout":  func(n *userfile.Node) { p.Timeout = r.Duration(n) },
-		"settle":   func(n *userfile.Node) { p.Settle = r.Duration(n) },
+		"lacks":     func(n *userfile.Node) { p.Lacks = form.Choices(r, n, "guarantee", script.Guarantees()) },
+		"ddl":       func(n *userfile.Node) { p.DDL = r.Bool(n) },
+		"throwaway": func(n *userfile.Node) { p.Throwaway = r.Bool(n) },
+		"parallel":  func(n *userfile.Node) { p.Parallel = r.Int(n, 1, 64) },
+		"timeout":   func(n *userfile.Node) { p.Timeout = r.Duration(n) },
+		"settle":    func(n *userfile.Node) { p.Settle = r.Duration(n) },
 	}, "start")
 	if r.Err() != nil {
 		return nil, r.Err()

@@ -3,9 +3,7 @@ package script
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rowtally/rowtally/engine/userfile"
 	"github.com/rowtally/rowtally/scenarios/internal/form"
@@ -71,44 +69,6 @@ func parseVersion(text string) (Version, error) {
 		return Version{text, release, release + 100}, nil
 	}
 	return Version{text, release, release + 1}, nil
-}
-
-// statementStart is where a statement may begin; it errs on the side of finding one.
-const statementStart = `(?im)(?:^|;|\*/|/\*!\d*)\s*`
-
-var (
-	// A prepared XA transaction holds up every copy on its server.
-	serverWide = regexp.MustCompile(statementStart + `(` + strings.Join([]string{
-		`SET\s[^;]*(\bGLOBAL\s|\bPERSIST|@@GLOBAL\.\w+\s*:?=)`,
-		`(XA|FLUSH|PURGE|RESET|KILL|GRANT|REVOKE|INSTALL|UNINSTALL|SHUTDOWN|RESTART)\b`,
-		`(CREATE|ALTER|DROP|RENAME)\s+(USER|ROLE|TABLESPACE)\b`,
-	}, "|") + `)`)
-	namesDatabase = regexp.MustCompile(statementStart + `(?:USE\s+[^\s;]+\s*(?:;|$)|(?:CREATE|DROP)\s+(?:DATABASE|SCHEMA)\b[^;]*)`)
-	schemaChange  = regexp.MustCompile(statementStart + `(?:ALTER|CREATE|DROP|RENAME|TRUNCATE)\s[^;]*`)
-)
-
-// disturbs reports whether the SQL reaches beyond the scenario's databases.
-func disturbs(sql string) bool {
-	return serverWide.MatchString(sql) || slices.ContainsFunc(namesDatabase.FindAllString(sql, -1), func(statement string) bool {
-		return !strings.Contains(statement, "${ROWTALLY_")
-	})
-}
-
-// Alters reports whether a step runs DDL on the source that may name this table; "" is any table.
-func (s Scenario) Alters(table string) bool {
-	return slices.ContainsFunc(s.Steps, func(step Step) bool {
-		return step.Kind == OnSource && slices.ContainsFunc(schemaChange.FindAllString(strings.Join(step.SQL, ";"), -1), func(ddl string) bool {
-			return strings.Contains(ddl, table)
-		})
-	})
-}
-
-// Exclusive reports whether the scenario would disturb other users of the servers.
-func (s Scenario) Exclusive() bool {
-	return s.Needs.Exclusive || len(s.Needs.Settings) > 0 || s.Has(RestartServer, CrashServer, Rotate, Purge) ||
-		slices.ContainsFunc(slices.Concat(s.Setup, s.Steps), func(step Step) bool {
-			return slices.ContainsFunc(step.SQL, disturbs)
-		})
 }
 
 var variableName = regexp.MustCompile(`^\w+$`)

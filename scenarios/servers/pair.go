@@ -21,6 +21,9 @@ func StartPair(ctx context.Context, o Options) (Pair, error) {
 	if source.Version, target.Version, err = Versions(o.Version); err != nil {
 		return Pair{}, err
 	}
+	if o.Log != nil {
+		o.Log.Info("starting MySQL", "source", source.Version, "target", target.Version)
+	}
 	var p Pair
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) { p.Source, err = Start(ctx, source); return err })
@@ -30,6 +33,9 @@ func StartPair(ctx context.Context, o Options) (Pair, error) {
 	}
 	return p, nil
 }
+
+// Throwaway reports whether both servers were started here, and so may be disturbed.
+func (p Pair) Throwaway() bool { return p.Source.Throwaway() && p.Target.Throwaway() }
 
 // Close closes both servers.
 func (p Pair) Close() error {

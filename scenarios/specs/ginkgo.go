@@ -52,7 +52,7 @@ func (s *Suite) describe(all []script.Scenario, err error) bool {
 		for _, scenario := range all {
 			node := []any{func(ctx context.Context) { play(ctx, ginkgo.GinkgoTB(), s.Runner, scenario) }}
 			// Ginkgo runs a serial spec alone, in the process that owns the servers.
-			if scenario.Exclusive() || (s.Pipeline != nil && s.Pipeline.Parallel < 2) {
+			if scenario.Exclusive() || (s.Pipeline != nil && (s.Pipeline.Parallel < 2 || s.Pipeline.Throwaway)) {
 				node = append(node, ginkgo.Serial)
 			}
 			ginkgo.It(scenario.Name, node...)

@@ -25,6 +25,9 @@ func (p *Page) AddRun(r outcome.Run) {
 		p.Items = append(p.Items, scenarioItem(s))
 	}
 	worstFirst(p.Items)
+	if r.Count(outcome.Skipped) == len(r.Scenarios) {
+		p.say("No scenario ran.")
+	}
 	p.list("Notes", r.Notes)
 	p.fact("Pipeline", r.Pipeline)
 	p.fact("Source", labelled("MySQL ", r.SourceVersion))

@@ -128,22 +128,29 @@ func (t *terminal) text(text page.Text) string {
 	return b.String()
 }
 
+// plainItems gives each item a line. Among very many, the good ones are only
+// counted, and so are those that were skipped for one common reason.
 func (t *terminal) plainItems(items []page.Item) {
-	var lines []string
-	counted := 0
-	for _, item := range items {
-		if item.Tone == page.Good && len(items) > textPlain {
-			counted++
-			continue
-		}
-		status := item.Status
+	kind := func(item page.Item) string {
 		if item.Tone == page.Good {
-			status = "ok" // only the first line speaks a good verdict
+			return ""
 		}
-		lines = append(lines, t.paint(item.Tone, page.Visible(status))+"\t"+page.Visible(item.Title)+"\t"+page.Visible(item.Summary))
+		return item.Summary
 	}
-	if counted > 0 {
-		lines = append(lines, fmt.Sprintf("%s\t%d more, which --report lists", t.paint(page.Good, "ok"), counted))
+	alike := map[string]int{}
+	for _, item := range items {
+		alike[kind(item)]++
+	}
+	var lines []string
+	counted := map[string]bool{}
+	for _, item := range items {
+		switch k := kind(item); {
+		case len(items) <= textPlain || (item.Tone != page.Good && alike[k] <= textListLines):
+			lines = append(lines, t.status(item)+"\t"+page.Visible(item.Title)+"\t"+page.Visible(item.Summary))
+		case !counted[k]:
+			counted[k] = true
+			lines = append(lines, fmt.Sprintf("%s\t%d more, which --report lists\t%s", t.status(item), alike[k], page.Visible(k)))
+		}
 	}
 	if len(lines) > 0 {
 		t.line("")
@@ -151,12 +158,15 @@ func (t *terminal) plainItems(items []page.Item) {
 	}
 }
 
-func (t *terminal) item(indent string, item page.Item) {
-	status := item.Status
+func (t *terminal) status(item page.Item) string {
 	if item.Tone == page.Good {
-		status = "ok"
+		return t.paint(item.Tone, "ok") // only the first line speaks a good verdict
 	}
-	t.block(indent, t.paint(item.Tone, page.Visible(status))+"  "+page.Visible(item.Title)+": ", item.Summary)
+	return t.paint(item.Tone, page.Visible(item.Status))
+}
+
+func (t *terminal) item(indent string, item page.Item) {
+	t.block(indent, t.status(item)+"  "+page.Visible(item.Title)+": ", item.Summary)
 	t.body(indent+"  ", item)
 }
 

@@ -2,6 +2,9 @@ package play
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/rowtally/rowtally/scenarios/script"
 )
@@ -11,6 +14,26 @@ func (p *player) breakLink(_ context.Context, step script.Step) error {
 		link.Cut()
 	} else {
 		p.stalls = append(p.stalls, link.Stall())
+	}
+	return nil
+}
+
+// throughLinks waits for the sync, which takes traffic to both sides. If none passes
+// a side's proxy, a cut or a stall strikes nothing, and surviving it proves nothing.
+func (p *player) throughLinks(ctx context.Context) error {
+	before := map[script.Side]int64{}
+	for _, step := range p.scenario.Steps {
+		if p.Pipeline != nil && (step.Kind == script.Cut || step.Kind == script.Stall) {
+			before[step.Side] = p.sandbox.Side(step.Side).Proxy.Carried()
+		}
+	}
+	if err := p.sync.CatchUp(ctx); err != nil {
+		return err
+	}
+	for _, side := range slices.Sorted(maps.Keys(before)) {
+		if p.sandbox.Side(side).Proxy.Carried() == before[side] {
+			return fmt.Errorf("the pipeline does not reach the %s by the address that it was given, so cut and stall cannot strike it; add %s to its lacks", side, script.LinkFaults)
+		}
 	}
 	return nil
 }

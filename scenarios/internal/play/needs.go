@@ -11,8 +11,8 @@ import (
 
 // admit skips a scenario whose file alone shows that it cannot run here.
 func (p *player) admit() error {
-	if p.scenario.Exclusive() && (!p.Servers.Source.Throwaway() || !p.Servers.Target.Throwaway()) {
-		return skipped("it would disturb the whole server, which is not a throwaway one")
+	if what := p.scenario.Disturbance(); what != "" && !p.Servers.Throwaway() {
+		return skipped(what + " would disturb the whole server, which is not a throwaway one")
 	}
 	return p.claimed(p.needsOfSteps())
 }

@@ -151,7 +151,7 @@ func (p *player) catchUp(ctx context.Context) error {
 	if err := p.resume(); err != nil || !p.sync.Running() {
 		return err
 	}
-	if err := p.bounded(ctx, p.sync.CatchUp); err != nil {
+	if err := p.bounded(ctx, p.throughLinks); err != nil {
 		return err
 	}
 	// Another pipeline may be further with the marker than with the other tables.

@@ -6,12 +6,14 @@ import (
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 )
 
 // Proxy is one listening port.
 type Proxy struct {
 	listener net.Listener
 	running  sync.WaitGroup
+	carried  atomic.Int64
 
 	mu               sync.Mutex
 	network, address string
@@ -44,6 +46,9 @@ func Listen(network, address string) (*Proxy, error) {
 
 // Address is the host and port to connect to.
 func (p *Proxy) Address() string { return p.listener.Addr().String() }
+
+// Carried is the number of bytes forwarded so far.
+func (p *Proxy) Carried() int64 { return p.carried.Load() }
 
 // Redirect sends new connections to another address.
 func (p *Proxy) Redirect(address string) {
@@ -110,6 +115,7 @@ func (p *Proxy) forward(ctx context.Context, to io.Writer, from io.Reader) {
 		case <-ctx.Done():
 			return
 		}
+		p.carried.Add(int64(n))
 		if _, err := to.Write(buffer[:n]); err != nil || readErr != nil {
 			return
 		}
