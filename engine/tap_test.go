@@ -31,6 +31,7 @@ type tap struct {
 	mu      sync.Mutex
 	thawed  *sync.Cond
 	state   fate
+	edit    func(answer []byte)
 	clients []net.Conn
 }
 
@@ -69,7 +70,7 @@ func (t *tap) serve(client net.Conn, address string) {
 		defer client.Close()
 		buffer := make([]byte, 64<<10)
 		for n, err := server.Read(buffer); err == nil && t.alive(); n, err = server.Read(buffer) {
-			_, _ = client.Write(buffer[:n])
+			_, _ = client.Write(t.edited(buffer[:n]))
 		}
 	}()
 	for header := make([]byte, 4); ; {
@@ -81,6 +82,22 @@ func (t *tap) serve(client net.Conn, address string) {
 			return
 		}
 	}
+}
+
+// editAnswers lets a function change the server's bytes on their way.
+func (t *tap) editAnswers(edit func(answer []byte)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.edit = edit
+}
+
+func (t *tap) edited(answer []byte) []byte {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.edit != nil {
+		t.edit(answer)
+	}
+	return answer
 }
 
 // alive waits out a freeze, and reports whether the sync has not died.

@@ -39,8 +39,7 @@ func (db *DB) WriteSession(ctx context.Context) (*Session, error) {
 		protocol.CLIENT_LOCAL_FILES, protocol.CLIENT_SESSION_TRACK)
 }
 
-// Dial opens a bare socket to the server.
-func (db *DB) Dial(ctx context.Context) (net.Conn, error) {
+func (db *DB) dial(ctx context.Context) (net.Conn, error) {
 	if db.Endpoint.Address == "" {
 		return nil, errors.New("this pool was opened by the caller and has no address to dial")
 	}
@@ -50,7 +49,7 @@ func (db *DB) Dial(ctx context.Context) (net.Conn, error) {
 
 func (db *DB) session(ctx context.Context, capabilities ...uint32) (*Session, error) {
 	e := db.Endpoint
-	socket, err := db.Dial(ctx)
+	socket, err := db.dial(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", e, err)
 	}

@@ -2,7 +2,6 @@ package binlog
 
 import (
 	"bufio"
-	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -28,34 +27,27 @@ type dump struct {
 	message
 }
 
-// startDump logs in over the socket and asks for the events after a position.
-func startDump(ctx context.Context, socket net.Conn, source *conn.DB, j job.Job, from position.Position) (*dump, error) {
+// start asks for the events after a position.
+func (d *dump) start(c *client.Conn, source conn.Server, j job.Job, from position.Position) error {
 	patience := max(3*j.Heartbeat, 10*time.Second)
-	dial := func(context.Context, string, string) (net.Conn, error) { return socket, nil }
-	e := source.Endpoint
-	c, err := client.ConnectWithDialer(ctx, e.Network, e.Address, e.User, string(e.Password), "", dial, func(c *client.Conn) error {
-		c.SetTLSConfig(source.TLS)
-		c.ReadTimeout = patience
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	d.client, d.packets = c, bufio.NewReaderSize(impatient{c.Conn.Conn, patience}, 64<<10)
+	if err := c.SetDeadline(time.Now().Add(patience)); err != nil {
+		return err
 	}
 	// The target may stall us. Naming a checksum, even none, says that we can read events that have one.
-	_, err = c.Execute(fmt.Sprintf("SET net_write_timeout=3600, @master_binlog_checksum='NONE', @source_binlog_checksum='NONE', "+
+	_, err := c.Execute(fmt.Sprintf("SET net_write_timeout=3600, @master_binlog_checksum='NONE', @source_binlog_checksum='NONE', "+
 		"@master_heartbeat_period=%d, @source_heartbeat_period=%[1]d, @slave_uuid='%s', @replica_uuid='%[2]s'", j.Heartbeat, uuid.New()))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	d, id := &dump{client: c}, serverID(source, j.ServerIDs)
+	id := serverID(source, j.ServerIDs)
 	if err := d.send(registration(id)); err != nil {
-		return nil, err
+		return err
 	}
 	if _, err := c.ReadOKPacket(); err != nil {
-		return nil, err
+		return err
 	}
-	d.packets = bufio.NewReaderSize(impatient{c.Conn.Conn, patience}, 64<<10)
-	return d, d.send(request(id, source.Server, from))
+	return d.send(request(id, source, from))
 }
 
 func (d *dump) send(command []byte) error {
@@ -64,13 +56,13 @@ func (d *dump) send(command []byte) error {
 }
 
 // serverID picks an id at random, so that readers differ without being told to.
-func serverID(source *conn.DB, span [2]uint32) uint32 {
+func serverID(source conn.Server, span [2]uint32) uint32 {
 	low, high := span[0], max(span[0], span[1])
 	if low == 0 {
 		low, high = 1<<30, 1<<31
 	}
 	id := low + rand.Uint32N(high-low+1)
-	if int64(id) == source.Server.Variables.Int("server_id") && low < high {
+	if int64(id) == source.Variables.Int("server_id") && low < high {
 		return serverID(source, span)
 	}
 	return id

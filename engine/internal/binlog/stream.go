@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"time"
 
+	"github.com/go-mysql-org/go-mysql/client"
 	"github.com/go-mysql-org/go-mysql/replication"
 
 	"github.com/rowtally/rowtally/engine/conn"
@@ -20,18 +20,18 @@ const firstOffset = 4
 
 // Stream is an open connection to the binlog.
 type Stream struct {
-	socket net.Conn
-	queue  *queue
-	ended  chan struct{}
+	session *conn.Session
+	queue   *queue
+	ended   chan struct{}
 }
 
 // Open starts reading after a position.
 func Open(ctx context.Context, source *conn.DB, j job.Job, from position.Position, subscriptions []Subscription) (*Stream, error) {
-	socket, err := source.Dial(ctx)
+	session, err := source.Session(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("connect to the source's binlog: %w", err)
+		return nil, fmt.Errorf("read the source's binlog: %w", err)
 	}
-	s := &Stream{socket: socket, queue: newQueue(), ended: make(chan struct{})}
+	s := &Stream{session: session, queue: newQueue(), ended: make(chan struct{})}
 	a := &assembler{
 		subscribers: map[schema.Name][]*subscriber{}, stateDB: j.StateDB, withGTIDs: source.Server.On("gtid_mode"),
 		emit: s.queue.put, at: position.Position{Server: source.Server.UUID},
@@ -42,16 +42,14 @@ func Open(ctx context.Context, source *conn.DB, j job.Job, from position.Positio
 		name := subscription.Table.Name
 		a.subscribers[name] = append(a.subscribers[name], newSubscriber(subscription))
 	}
-	abort := context.AfterFunc(ctx, func() { _ = socket.Close() })
-	defer abort()
-	events, err := startDump(ctx, socket, source, j, from)
-	if err != nil {
-		_ = socket.Close()
+	var events dump
+	if err := session.Use(ctx, func(c *client.Conn) error { return events.start(c, source.Server, j, from) }); err != nil {
+		session.Close()
 		return nil, fmt.Errorf("read the source's binlog from %s: %w", from, err)
 	}
 	go func() {
 		defer close(s.ended)
-		err := events.each(a.take)
+		err := session.Use(context.WithoutCancel(ctx), func(*client.Conn) error { return events.each(a.take) })
 		if _, placed := errors.AsType[*EventError](err); !placed {
 			err = fmt.Errorf("read the source's binlog after %s: %w", from, err)
 		}
@@ -71,6 +69,6 @@ func (s *Stream) Drained() bool { return s.queue.empty() }
 // Close ends the stream.
 func (s *Stream) Close() {
 	s.queue.fail(errClosed)
-	_ = s.socket.Close()
+	s.session.Close()
 	<-s.ended
 }
