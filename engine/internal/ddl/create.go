@@ -56,6 +56,10 @@ func (r Rewriter) create(table *schema.Table, d definition, later Later) Creatio
 			now = append(now, clause.String())
 		}
 	}
+	// Only MyISAM can count within a group, with a column that no index begins with.
+	if at := slices.IndexFunc(d.clauses, counts); at >= 0 && needed < 0 {
+		now = append(now, "KEY ("+d.clauses[at].At(0).Text+")")
+	}
 	counter := ""
 	if table.AutoIncrement > 0 {
 		counter = fmt.Sprintf("AUTO_INCREMENT=%d ", table.AutoIncrement)
@@ -63,6 +67,8 @@ func (r Rewriter) create(table *schema.Table, d definition, later Later) Creatio
 	c.Body = "(\n  " + strings.Join(now, ",\n  ") + "\n) " + counter + r.respell(r.pinCollation(portable(d.options))).String()
 	return c
 }
+
+func counts(clause sqltext.Tokens) bool { return clause.Find("AUTO_INCREMENT") > 0 }
 
 // lastNeeded is the place of the index that the AUTO_INCREMENT column needs, or -1.
 // Those before it stay too, since indexes keep the order in which they were added.
