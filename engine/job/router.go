@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/rowtally/rowtally/engine/schema"
 )
@@ -111,13 +110,9 @@ func (f *indexedFlow) shape(source schema.Name) Route {
 func (f *indexedFlow) targets(source schema.Name, database string) []schema.Name {
 	var targets []schema.Name
 	for _, i := range f.sinks.find(source) {
-		sink := f.Sinks[i]
-		if sink.Symbol != "" {
-			sink.Target.Table = strings.ReplaceAll(sink.Target.Table, sink.Symbol, source.Table)
-			sink.Target.Database = strings.ReplaceAll(sink.Target.Database, sink.Symbol, source.Table)
-		}
-		sink.Target.Database = cmp.Or(sink.Target.Database, database)
-		targets = append(targets, sink.Target)
+		target := f.Sinks[i].target(source)
+		target.Database = cmp.Or(target.Database, database)
+		targets = append(targets, target)
 	}
 	if len(targets) == 0 {
 		targets = []schema.Name{{Database: database, Table: source.Table}}

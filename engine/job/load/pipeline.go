@@ -1,7 +1,6 @@
 package load
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -109,8 +108,6 @@ func (d *draft) readPipelineSink(given settings, at userfile.Place) error {
 	return d.apply(hostSink, given, nil, &d.target)
 }
 
-var groupReference = regexp.MustCompile(`\$\d`)
-
 func (d *draft) readRoute(given settings, at userfile.Place) error {
 	if err := given.only("source-table", "sink-table", "replace-symbol", "description"); err != nil {
 		return err
@@ -123,12 +120,13 @@ func (d *draft) readRoute(given settings, at userfile.Place) error {
 	if err != nil {
 		return err
 	}
-	if groupReference.MatchString(sink.value) && !strings.Contains(sink.value, "`") {
-		return sink.fail(errors.New("a group such as $1 is not supported; use replace-symbol, or backticks around a name"))
-	}
 	flow := &d.job.Flows[0]
-	for _, pattern := range patterns {
-		flow.Sinks = append(flow.Sinks, job.Sink{Match: pattern, Target: job.ParseName(sink.value), Symbol: given.value("replace-symbol")})
+	route := job.Sink{Target: job.ParseName(sink.value), Symbol: given.value("replace-symbol"), Groups: !strings.Contains(sink.value, "`")}
+	for _, route.Match = range patterns {
+		if err := route.CheckGroups(); err != nil {
+			return sink.fail(err)
+		}
+		flow.Sinks = append(flow.Sinks, route)
 	}
 	return nil
 }

@@ -67,6 +67,19 @@ var _ = Describe("a pipeline file", func() {
 		Expect(j).To(And(HaveField("Name", "everything"), HaveField("Threads", 2), HaveField("SchemaChanges", job.StopAtChanges)))
 	})
 
+	It("fills a route's target from the groups of both parts of the source's name", func() {
+		grouped := strings.NewReplacer(`crm_\.*.contact`, `crm_(\d+).(con)(x)?tact`, "all.contacts", "all_$1.$2$3_$10").Replace(pipeline)
+		Expect(routes(must(read("job.yaml", grouped)), "crm_12.contact")).To(ConsistOf("all_12.con_120 []>[] []"))
+		quoted := strings.Replace(pipeline, "all.contacts", "all.`c$1`", 1)
+		Expect(routes(must(read("job.yaml", quoted)), "crm_12.contact")).To(ConsistOf("all.c$1 []>[] []"))
+	})
+
+	DescribeTable("stops at a schema change that Flink would pass over, and says so", func(behavior string) {
+		j := must(read("job.yaml", strings.Replace(pipeline, "exception", behavior, 1)))
+		Expect(j.SchemaChanges).To(Equal(job.StopAtChanges))
+		Expect(j.Unused).To(ConsistOf(HavePrefix("schema.change.behavior (" + behavior)))
+	}, Entry(nil, "lenient"), Entry(nil, "ignore"))
+
 	It("gives way to flags", func() {
 		j := must(read("job.yaml", pipeline, "--threads=8", "--tables=shop.*,lead,new.t", "--exclude=orders", "--schema-changes=follow"))
 		Expect(j).To(And(HaveField("Threads", 8), HaveField("SchemaChanges", job.FollowChanges)))
@@ -106,9 +119,9 @@ var _ = Describe("a pipeline file", func() {
 		Entry(nil, "sink:\n  type: mysql", "sink:\n  type: doris", `job.yaml:11:3: type: expected mysql, not "doris"`),
 		Entry(nil, "primary-keys: [id]", "filter: id > 1", "job.yaml:30:5: filter is not supported"),
 		Entry(nil, "name AS", "UPPER(name) AS", "job.yaml:26:5: projection:"),
-		Entry(nil, "exception", "ignore", `job.yaml:34:3: schema.change.behavior: expected`),
+		Entry(nil, "exception", "never", `job.yaml:34:3: schema.change.behavior: expected`),
 		Entry(nil, "  password: 007", "    password: 007", "job.yaml:5:"),
-		Entry(nil, "all.contacts", "all.c_$1", "a group such as $1 is not supported"),
+		Entry(nil, "all.contacts", "all.c_$1", `job.yaml:18:5: sink-table: crm_.*.contact has no group $1`),
 	)
 })
 

@@ -155,6 +155,8 @@ var _ = Describe("a Flink SQL script", func() {
 		Entry("a misspelt option", edited("'hostname'", "'hostnme'"), `job.sql:2:30: unknown option "hostnme"; did you mean "hostname"?`),
 		Entry("a misspelt required option", edited("'table-name'", "'table_name'"), `job.sql:4:29: unknown option "table_name"; did you mean "table-name"?`),
 		Entry("a misspelt keyword", edited("SELECT", "SELCT"), `job.sql:11:17: unexpected "SELCT"; expected INSERT INTO`),
+		Entry("fused keywords", edited("CREATE TABLE dst", "CREATETABLEdst"), `job.sql:6:1: unexpected "CREATETABLEdst"; spaces are missing in or after CREATE TABLE`),
+		Entry("a fused key", edited("PRIMARY KEY", "PRIMARYKEY"), "job.sql:6:51: unexpected \"PRIMARYKEY\"; spaces are missing in or after PRIMARY KEY"),
 		Entry("a misspelt table", edited("FROM src", "FROM scr"), `job.sql:11:45: unknown table "scr"; did you mean "src"?`),
 		Entry("a misspelt column", edited("SELECT id, name", "SELECT id, namr"), `job.sql:11:28: src: unknown column "namr"; did you mean "name"?`),
 		Entry("a misspelt key", edited("KEY (id, name)", "KEY (id, nam)"), `unknown column "nam"`),

@@ -140,6 +140,9 @@ func (d *draft) moveSources() error {
 		}
 		for i := range flow.Sinks {
 			move(&flow.Sinks[i].Match)
+			if flow.Sinks[i].CheckGroups() != nil {
+				return errors.New("a route of the job file takes a group from the database's name; leave the database out of the source's URL")
+			}
 		}
 		for i := range flow.Shapes {
 			move(&flow.Shapes[i].Match)

@@ -204,12 +204,16 @@ func setIncremental(j *job.Job, value string) error {
 	return err
 }
 
-// setSchemaBehavior stops where Flink's lenient mode would let the tables drift apart.
+// setSchemaBehavior stops where Flink would let the tables drift apart.
 func setSchemaBehavior(j *job.Job, value string) error {
 	var behavior string
-	err := setChoice(&behavior, value, "evolve", "try_evolve", "exception", "lenient")
-	if j.SchemaChanges = job.FollowChanges; behavior == "exception" || behavior == "lenient" {
-		j.SchemaChanges = job.StopAtChanges
+	err := setChoice(&behavior, value, "evolve", "try_evolve", "exception", "lenient", "ignore")
+	j.SchemaChanges = job.StopAtChanges
+	switch behavior {
+	case "evolve", "try_evolve":
+		j.SchemaChanges = job.FollowChanges
+	case "lenient", "ignore":
+		j.Unused = append(j.Unused, "schema.change.behavior ("+behavior+" lets the tables drift apart, so it counts as exception)")
 	}
 	return err
 }
