@@ -63,19 +63,22 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 		Expect(ended.Scenarios[0].Failure.Message).To(And(ContainSubstring("newest row"), ContainSubstring("the checker says equal")))
 	})
 
-	It("has its failure shrunk to a few statements that replay", Serial, func(ctx context.Context) {
-		runner := flawed("drops deletes")
+	DescribeTable("has its failure shrunk to a few steps that replay", Serial, func(ctx context.Context, bug string, seed, most int) {
+		runner := flawed(bug)
 		runner.Pipeline.Lacks = append(runner.Pipeline.Lacks, script.Restarts)
 		schema := userfile.File{Text: "CREATE TABLE t (id INT PRIMARY KEY, n INT)"}
-		ended, err := fuzz.Run(ctx, runner, fuzz.Options{Seed: 3, Schema: &schema, ShrinkTime: 5 * time.Minute, Dir: GinkgoT().TempDir()})
+		ended, err := fuzz.Run(ctx, runner, fuzz.Options{Seed: uint64(seed), Schema: &schema, ShrinkTime: 5 * time.Minute, Dir: GinkgoT().TempDir()})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(ended.Verdict).To(Equal(outcome.Failed), report(ended))
-		Expect(ended.Fuzz.Statements).To(BeNumerically("<=", 8))
+		Expect(ended.Fuzz.Statements).To(BeNumerically("<=", most), "%s", sure(os.ReadFile(ended.Fuzz.Replay)))
 
 		replay := sure(scenarios.Load(ended.Fuzz.Replay))
-		Expect(run(ctx, runner, replay).Verdict).To(Equal(outcome.Failed))
+		Eventually(func() outcome.Verdict { return run(ctx, runner, replay).Verdict }, "1m").Should(Equal(outcome.Failed))
 		Expect(run(ctx, flawed(""), replay).Verdict).To(Equal(outcome.Passed))
-	})
+	},
+		Entry("a steady one", "drops deletes", 3, 8),
+		Entry("a race", "loses writes during the snapshot", 1, 8),
+	)
 
 	It("fails as never caught up when it does nothing, and is given up", func(ctx context.Context) {
 		runner := piped(write("idle.yaml", "start: sleep 600\nlogs: echo nothing to do\ntimeout: 300ms"))

@@ -1,18 +1,15 @@
 // Package fuzz looks for lost rows with generated scenarios.
 //
 // Each round is a scenario drawn from one seed (round.go). The first that fails
-// is cut down (shrink.go) and written as a file that `rowtally test` replays.
+// is cut down (shrink.go, tables.go) for as long as it fails fairly and in the same
+// way (candidate.go), and written as a file that `rowtally test` replays (replay.go).
 package fuzz
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -106,50 +103,4 @@ func record(ctx context.Context, stage play.Stage, round script.Scenario) (outco
 	}
 	ended := stage.Play(ctx, round)
 	return ended, flat
-}
-
-// keep writes the small scenario and replays the file, so that the report's lines are that file's.
-func keep(ctx context.Context, stage play.Stage, small script.Scenario, failed outcome.Scenario, dir string, f *outcome.Fuzz) (outcome.Scenario, error) {
-	file, err := create(dir, *failed.Seed)
-	if err != nil {
-		return failed, err
-	}
-	defer file.Close()
-	kept, err := script.Parse(userfile.File{Name: file.Name(), Text: small.YAML()})
-	if err != nil {
-		return failed, err
-	}
-	if again := stage.Play(ctx, kept); again.Verdict == outcome.Failed {
-		again.Name, again.Seed = failed.Name, failed.Seed
-		failed = again
-	} else if ctx.Err() == nil {
-		small.About += " The failure depends on timing, so it may take several runs."
-	}
-	f.Replay, f.Statements = file.Name(), statements(small)
-	_, err = file.WriteString(small.YAML())
-	return failed, errors.Join(err, file.Close())
-}
-
-// create makes a new file, and leaves alone one that an earlier run wrote.
-func create(dir string, seed uint64) (*os.File, error) {
-	if err := os.MkdirAll(cmp.Or(dir, "."), 0o755); err != nil {
-		return nil, err
-	}
-	name := fmt.Sprintf("fuzz-%d.yaml", seed)
-	for n := 2; ; n++ {
-		file, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if !errors.Is(err, fs.ErrExist) {
-			return file, err
-		}
-		name = fmt.Sprintf("fuzz-%d-%d.yaml", seed, n)
-	}
-}
-
-func statements(s script.Scenario) (n int) {
-	for _, steps := range [][]script.Step{s.Setup, s.Steps} {
-		for _, step := range steps {
-			n += len(step.SQL) + step.Workload.Changes
-		}
-	}
-	return n
 }

@@ -46,9 +46,7 @@ func (p *player) step(ctx context.Context, step script.Step) error {
 	if err := p.park(ctx, step); err != nil {
 		return err
 	}
-	if step.Kind == script.Start && len(p.background) > 0 {
-		p.Record(script.Step{Kind: script.Spawn, Flags: step.Flags}) // the next writes race with the snapshot
-	} else if step.Kind != script.RunWorkload {
+	if step.Kind != script.RunWorkload {
 		p.Record(step)
 	}
 	return actions[step.Kind](p, ctx, step)
