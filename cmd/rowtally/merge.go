@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/reports"
 )
 
@@ -53,4 +54,14 @@ func readReport(path string) (reports.Document, error) {
 		return doc, fmt.Errorf("%s: %w", path, err)
 	}
 	return doc, nil
+}
+
+// shardFlag adds --shard.
+func shardFlag(cmd *cobra.Command) *result.Shard {
+	shard := new(result.Shard)
+	cmd.Flags().Func("shard", "do only part `I/N` of the work, with I from 1; rowtally merge joins the JSON reports", func(text string) (err error) {
+		*shard, err = result.ParseShard(text)
+		return err
+	})
+	return shard
 }

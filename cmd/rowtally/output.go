@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/cmd/rowtally/internal/display"
 	"github.com/rowtally/rowtally/engine/job/load"
 	"github.com/rowtally/rowtally/reports"
@@ -121,14 +120,4 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 	}
 	a.display.Fail(err)
 	return cmp.Or(a.exitCode, exitCouldNotRun) // a difference that was found stands
-}
-
-// shardFlag adds --shard.
-func shardFlag(cmd *cobra.Command) *result.Shard {
-	shard := new(result.Shard)
-	cmd.Flags().Func("shard", "do only part `I/N` of the work, with I from 1; rowtally merge joins the JSON reports", func(text string) (err error) {
-		*shard, err = result.ParseShard(text)
-		return err
-	})
-	return shard
 }

@@ -31,7 +31,7 @@ which shows the row counts, asks, runs the SQL and verifies again. The source is
 	cmd.Flags().BoolVar(&r.apply, "apply", false, "run the SQL on the target, and verify again")
 	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "do not ask before applying; needed without a terminal")
 	cmd.Flags().StringVar(&r.script, "sql", "", "write the SQL to this new `FILE`, also with --apply")
-	compare := a.compareFlags(cmd)
+	_, compare := a.compareFlags(cmd)
 	return a.jobCommand(cmd, func(ctx context.Context, j job.Job) error {
 		options, err := compare()
 		if err != nil {

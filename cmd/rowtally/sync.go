@@ -6,17 +6,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rowtally/rowtally/checker"
 	"github.com/rowtally/rowtally/checker/result"
-	"github.com/rowtally/rowtally/cmd/rowtally/internal/display"
 	"github.com/rowtally/rowtally/cmd/rowtally/internal/metrics"
 	"github.com/rowtally/rowtally/engine"
 	"github.com/rowtally/rowtally/engine/job"
-	"github.com/rowtally/rowtally/engine/status"
 	"github.com/rowtally/rowtally/reports"
 )
 
@@ -34,16 +32,16 @@ so the same command resumes after a stop or a crash.`,
 	once := cmd.Flags().Bool("once", false, "exit once the target has caught up")
 	verify := cmd.Flags().Bool("verify", false, "catch up, compare the target with the source, and exit with the verdict")
 	address := cmd.Flags().String("metrics-address", "", "serve /metrics, /healthz and /readyz on this `HOST:PORT`")
-	compare := a.compareFlags(cmd)
+	comparing, compare := a.compareFlags(cmd)
 	return a.jobCommand(cmd, func(ctx context.Context, j job.Job) error {
 		check, err := compare()
+		comparing.VisitAll(func(flag *pflag.Flag) {
+			if flag.Changed && !*verify {
+				err = plainError{fmt.Errorf("--%s shapes the comparison, not the sync, so it needs --verify", flag.Name)}
+			}
+		})
 		if err != nil {
 			return err
-		}
-		for _, name := range []string{"pushdown", "settle", "where", "ignore-columns", "strict-schema", "samples"} {
-			if cmd.Flags().Changed(name) && !*verify {
-				return plainError{fmt.Errorf("--%s shapes the comparison, not the sync, so it needs --verify", name)}
-			}
 		}
 		for _, option := range j.Unused {
 			if name, reason, overruled := strings.Cut(option, " ("); overruled {
@@ -84,7 +82,7 @@ func (a *app) syncAndVerify(ctx context.Context, j job.Job, watch *watcher, chec
 			return err
 		}
 		verification, err := checker.Verify(ctx, j, check)
-		return a.finishVerified(report, verification, err)
+		return a.finishCompared(reports.OfSync(report, &verification), err)
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
@@ -101,7 +99,7 @@ func (a *app) syncAndVerify(ctx context.Context, j job.Job, watch *watcher, chec
 	if err != nil {
 		return err
 	}
-	return a.finishVerified(report, verification, verifyErr)
+	return a.finishCompared(reports.OfSync(report, &verification), verifyErr)
 }
 
 func verifyWhenCaughtUp(ctx context.Context, j job.Job, watch *watcher, check checker.Options) (result.Verification, error) {
@@ -116,40 +114,4 @@ func verifyWhenCaughtUp(ctx context.Context, j job.Job, watch *watcher, check ch
 	}
 	watch.hidden.Store(true)
 	return checker.Verify(ctx, j, check)
-}
-
-func (a *app) finishVerified(report status.Report, verification result.Verification, err error) error {
-	switch {
-	case err == nil:
-		return a.finish(reports.OfSync(report, &verification))
-	case len(verification.Tables) > 0:
-		return a.finishPartly(reports.OfSync(report, &verification), err)
-	}
-	return err
-}
-
-// watcher takes what a run says about itself.
-type watcher struct {
-	display *display.Display
-	hidden  atomic.Bool // the checker has the display
-	report  atomic.Pointer[status.Report]
-	copied  chan struct{} // closed once the run follows, or stands by for another
-	once    sync.Once
-}
-
-func (w *watcher) observe(report status.Report) {
-	w.report.Store(&report)
-	if report.Phase == status.Following || report.Phase == status.Standby {
-		w.once.Do(func() { close(w.copied) })
-	}
-	if !w.hidden.Load() {
-		w.display.Show(display.OfSync(report))
-	}
-}
-
-func (w *watcher) latest() status.Report {
-	if report := w.report.Load(); report != nil {
-		return *report
-	}
-	return status.Report{Phase: status.Starting}
 }

@@ -25,6 +25,7 @@ func (a *app) runnerFlags(cmd *cobra.Command) func(use func(scenarios.Runner) er
 	var o servers.Options
 	flags := cmd.Flags()
 	flags.StringVar(&o.Version, "mysql", "", "`VERSION` of both throwaway servers, or SOURCE:TARGET such as 5.7:8.4 (default "+servers.DefaultVersion+")")
+	flags.Lookup("mysql").Annotations = map[string][]string{load.ChoicesAnnotation: {"5.7", "8.0", "8.4", "5.7:8.4"}}
 	flags.BoolVar(&o.GTID, "gtid", false, "start the throwaway servers with GTIDs on")
 	pipelineFile := flags.String("pipeline", "", "test the pipeline that this `FILE` describes, in place of Rowtally's engine")
 	jobFlags := load.Flags(load.Servers)

@@ -36,6 +36,7 @@ var _ = Describe("the command line", func() {
 	It("completes commands and values in the shell", func() {
 		Expect(rowtally(0, "completion", "bash").stdout).To(ContainSubstring("__start_rowtally"))
 		Expect(rowtally(0, "__complete", "verify", "--existing", "").stdout).To(HavePrefix("refuse\ntruncate\nkeep\n"))
+		Expect(rowtally(0, "__complete", "fuzz", "--mysql", "").stdout).To(HavePrefix("5.7\n8.0\n"))
 	})
 
 	DescribeTable("refuses a slip in one line that shows no password", func(message string, args ...string) {
@@ -54,6 +55,7 @@ var _ = Describe("the command line", func() {
 		Entry(nil, "no source server", "verify"),
 		Entry(nil, `\x1b[2J.sql`, "verify", "\x1b[2J.sql"),
 		Entry(nil, "--report", "verify", "--report", "out.pdf"),
+		Entry(nil, "--where shapes the comparison", "sync", "--where=1", "--source=mysql://u@db.invalid/a", "--target=mysql://u@db.invalid/b"),
 		Entry(nil, "no shard", "verify", "--shard", "0/2"),
 		Entry(nil, "name the JSON reports", "merge"),
 	)
