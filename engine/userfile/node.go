@@ -1,6 +1,9 @@
 package userfile
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is the shape of a YAML node.
 type Kind uint8
@@ -18,9 +21,7 @@ type Node struct {
 	Place Place
 	Kind  Kind
 	// Text is a scalar as written, so that 007, 1.10 and "007" lose nothing.
-	Text string
-	// Quoted says that the scalar was in quotes or a block.
-	Quoted bool
+	Text   string
 	Items  []*Node // of a list
 	Fields []Field // of a mapping, in the file's order
 }
@@ -32,22 +33,25 @@ type Field struct {
 	Value *Node
 }
 
-// Get is the value of a mapping's field, or nil.
+// Get is the value of a mapping's field, in any letter case, or nil.
 func (n *Node) Get(name string) *Node {
-	if i := slices.IndexFunc(n.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(n.Fields, func(f Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
 		return n.Fields[i].Value
 	}
 	return nil
 }
 
-// Only fails unless the node is a mapping, or null, whose fields all have one of these names.
+// Only fails unless the node is a mapping, or null, whose fields each have another of these lower-case names.
 func (n *Node) Only(names ...string) error {
 	if n.Kind != Mapping && n.Kind != Null {
 		return n.Place.Errorf("expected a mapping, with lines such as %q", names[0]+": ...")
 	}
-	for _, field := range n.Fields {
-		if !slices.Contains(names, field.Name) {
+	for i, field := range n.Fields {
+		if !slices.Contains(names, strings.ToLower(field.Name)) {
 			return field.Place.Errorf("%w", Unknown("field", field.Name, names))
+		}
+		if slices.ContainsFunc(n.Fields[:i], func(f Field) bool { return strings.EqualFold(f.Name, field.Name) }) {
+			return field.Place.Errorf("%q is given twice", field.Name)
 		}
 	}
 	return nil

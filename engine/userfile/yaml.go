@@ -86,10 +86,9 @@ func (b *builder) node(from ast.Node, depth int) (*Node, error) {
 		err = b.mapping(n, []*ast.MappingValueNode{from}, depth)
 	case *ast.NullNode:
 	case *ast.LiteralNode:
-		n.Kind, n.Text, n.Quoted = Scalar, from.Value.Value, true
+		n.Kind, n.Text = Scalar, from.Value.Value
 	default:
-		t := from.GetToken()
-		n.Kind, n.Text, n.Quoted = Scalar, t.Value, t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType
+		n.Kind, n.Text = Scalar, from.GetToken().Value
 	}
 	if err != nil {
 		return nil, err

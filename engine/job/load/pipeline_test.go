@@ -61,7 +61,7 @@ var _ = Describe("a pipeline file", func() {
 	})
 
 	It("takes values as they are written, quoted or not", func() {
-		j := must(read("job.yml", "\ufeff"+strings.ReplaceAll(pipeline, "\n", "\r\n")))
+		j := must(read("job.yml", "\ufeff"+strings.NewReplacer("\n", "\r\n", "sink:", "Sink:").Replace(pipeline)))
 		Expect(j.Source.URL()).To(Equal("mysql://reader:007@old.invalid:4000/"))
 		Expect(j.Target.URL()).To(Equal("mysql://writer@new.invalid:4001/"))
 		Expect(j).To(And(HaveField("Name", "everything"), HaveField("Threads", 2), HaveField("SchemaChanges", job.StopAtChanges)))
@@ -113,6 +113,7 @@ var _ = Describe("a pipeline file", func() {
 		Expect(err.Error()).NotTo(ContainSubstring("007"))
 	},
 		Entry(nil, "route:", "routes:", `job.yaml:16:1: unknown field "routes"; did you mean "route"?`),
+		Entry(nil, "route:", "Sink:", `job.yaml:16:1: "Sink" is given twice`),
 		Entry(nil, "server-id", "serverid", `job.yaml:9:3: unknown option "serverid"; did you mean "server-id"?`),
 		Entry(nil, `shop.\.*,`, "shop.*,", `job.yaml:7:3: tables: shop.*: `),
 		Entry(nil, `shop.\.*,`, "shop,", "expected database.table"),
