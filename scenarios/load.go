@@ -3,8 +3,6 @@ package scenarios
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +29,12 @@ func Load(paths ...string) ([]script.Scenario, error) {
 			if err != nil {
 				return nil, err
 			}
-			if !seen[name] && (name == filepath.Clean(root) || !isPipeline(file)) {
+			switch kind := kindOf(file); {
+			case kind == jobFile:
+				return nil, fmt.Errorf("%s is a job, not a scenario: `rowtally sync` runs it, and a scenario takes Flink SQL under flink", name)
+			case kind == pipelineFile && name == filepath.Clean(root):
+				return nil, fmt.Errorf("%s is a pipeline file, not a scenario; pass it with --pipeline", name)
+			case kind == scenarioFile && !seen[name]:
 				seen[name], files = true, append(files, file)
 			}
 		}
@@ -40,47 +43,6 @@ func Load(paths ...string) ([]script.Scenario, error) {
 		return nil, fmt.Errorf("found no scenario in %q; `rowtally init` writes one", paths)
 	}
 	return parse(files)
-}
-
-// isPipeline lets a pipeline file lie in the folder of its scenarios.
-func isPipeline(file userfile.File) bool {
-	root, err := file.YAML()
-	return err == nil && root.Get("start") != nil && root.Get("steps") == nil && root.Get("source") == nil
-}
-
-func filesAt(root string) ([]string, error) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return []string{filepath.Clean(root)}, err
-	}
-	names, err := scenarioFiles(os.DirFS(root))
-	if err == nil && len(names) == 0 {
-		err = errors.New("it holds no .yaml or .yml file; `rowtally init` writes one")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", root, err)
-	}
-	for i, name := range names {
-		names[i] = filepath.Join(root, name)
-	}
-	return names, nil
-}
-
-// scenarioFiles leaves out hidden files and folders, such as .github.
-func scenarioFiles(dir fs.FS) (names []string, err error) {
-	err = fs.WalkDir(dir, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
-		if hidden && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if extension := strings.ToLower(filepath.Ext(name)); !hidden && !entry.IsDir() && (extension == ".yaml" || extension == ".yml") {
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names, err
 }
 
 // Builtin is the suite that is embedded in the program.

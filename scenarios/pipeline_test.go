@@ -2,6 +2,7 @@ package scenarios_test
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/userfile"
 	"github.com/rowtally/rowtally/scenarios"
 	"github.com/rowtally/rowtally/scenarios/fuzz"
@@ -93,6 +95,19 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 		ended := run(ctx, runner, builtin("basics/key-update")).Scenarios[0]
 		Expect(ended.Failure.Kind).To(Equal(outcome.SyncStopped))
 		Expect(ended.Log).To(Equal("no licence\nsee above\n"))
+	})
+
+	It("is handed the servers' TLS settings, and its log shows their password in no spelling", func(ctx context.Context) {
+		const password = "it's h@nter2"
+		admin := mysqltest.NewDatabase(mysql.Servers.Target)
+		admin.Exec(fmt.Sprintf("CREATE USER %s IDENTIFIED BY %q; GRANT ALL ON *.* TO %[1]s", admin.Name, password))
+		DeferCleanup(func() { admin.Exec("DROP USER " + admin.Name) })
+		login := mysql.Servers.Target.Endpoint
+		login.User, login.Password, login.TLS = admin.Name, password, conn.TLS{Mode: conn.TLSDisabled, CA: "ca.pem"}
+		runner := piped(write("p.yaml", `start: env | grep ^ROWTALLY_TARGET; cat "$ROWTALLY_JOB"; exit 1`))
+		runner.Servers.Target = servers.Named(login)
+		Expect(run(ctx, runner, builtin("basics/key-update")).Scenarios[0].Log).To(And(
+			ContainSubstring("'password' = '***'"), Not(ContainSubstring("nter2")), ContainSubstring("?sslMode=DISABLED'"), ContainSubstring("ssl-ca=/")))
 	})
 
 	It("is spared what it does not claim", func(ctx context.Context) {

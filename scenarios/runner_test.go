@@ -102,6 +102,18 @@ source: |
 		})
 	})
 
+	It("knows the newest row under a step's own key, beside DDL on another table", func(ctx context.Context) {
+		ended := run(ctx, mysql.Runner, load(`
+source: CREATE TABLE t (k INT, v INT)
+steps:
+  - start: --upsert-key t=k
+  - source: CREATE TABLE other (n INT); INSERT INTO t VALUES (1, 10); INSERT INTO t VALUES (1, 20)
+  - expect-synced
+  - target: UPDATE t SET v = 10
+  - expect-synced`))
+		Expect(ended.Scenarios[0].Failure).To(And(HaveField("Line", 8), HaveField("Message", ContainSubstring("newest row"))), report(ended))
+	})
+
 	It("cannot run a job that names an unknown table", func(ctx context.Context) {
 		ended := run(ctx, mysql.Runner, load(oneRow+"job: --tables nope\nsteps: [start, verify: equal]"))
 		Expect(ended.Scenarios[0].Failure).To(And(HaveField("Kind", outcome.CouldNotRun), HaveField("Line", 2), HaveField("Message", ContainSubstring("nope"))))
@@ -162,6 +174,14 @@ var _ = Describe("Load", func() {
 		Expect(scenarios.Load(write("s.yaml", "job: --rename t=shop.t"+steps))).Error().To(MatchError(ContainSubstring(`s.yaml:1:6: --rename: "shop" is not`)))
 		load("job: --rename t=${ROWTALLY_TARGET_DATABASE}_shop.t" + steps)
 	})
+
+	DescribeTable("names a file of another kind", func(name, text, message string) {
+		Expect(scenarios.Load(write(name, text))).Error().To(MatchError(ContainSubstring(name + message)))
+	},
+		Entry(nil, "job.sql", "INSERT INTO a SELECT * FROM b", " is a job"),
+		Entry(nil, "job.yaml", "source: {type: mysql}\nsink: {type: mysql}", " is a job"),
+		Entry(nil, "cdc.yaml", "start: my-cdc", " is a pipeline file"),
+	)
 
 	It("refuses a folder whose only files are hidden", func() {
 		dir := GinkgoT().TempDir()

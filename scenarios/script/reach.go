@@ -33,9 +33,10 @@ func OtherDatabase(sql string) string {
 
 // Alters reports whether a step runs DDL on the source that may name this table; "" is any table.
 func (s Scenario) Alters(table string) bool {
+	named := regexp.MustCompile(`[^\pL\pN_$]` + regexp.QuoteMeta(table) + `(?:[^\pL\pN_$]|$)`)
 	return slices.ContainsFunc(s.Steps, func(step Step) bool {
 		return step.Kind == OnSource && slices.ContainsFunc(schemaChange.FindAllString(strings.Join(step.SQL, ";"), -1), func(ddl string) bool {
-			return strings.Contains(ddl, table)
+			return table == "" || named.MatchString(ddl)
 		})
 	})
 }

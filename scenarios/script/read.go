@@ -25,7 +25,7 @@ func Parse(file userfile.File) (Scenario, error) {
 	}
 	r.Fields(root, form.Fields{
 		"name":          func(n *userfile.Node) { s.Name = r.Text(n) },
-		"about":         func(n *userfile.Node) { s.About = r.Text(n) },
+		"about":         func(n *userfile.Node) { s.About = n.Text },
 		"needs":         func(n *userfile.Node) { s.Needs = readNeeds(r, n) },
 		"same-database": func(n *userfile.Node) { s.SameDatabase = r.Bool(n) },
 		"also-stopped":  func(n *userfile.Node) { s.AlsoStopped = r.Bool(n) },

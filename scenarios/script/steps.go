@@ -10,8 +10,8 @@ import (
 
 // Limits on a workload.
 const (
-	MaxWriters = 64
-	MaxChanges = 10_000_000
+	maxWriters = 64
+	maxChanges = 10_000_000
 )
 
 // argument reads what follows a step's name.
@@ -138,9 +138,9 @@ func workload(r *form.Reader, n *userfile.Node, s *Step) {
 	w := Workload{Seed: 1, Changes: 100, Writers: 1}
 	r.Fields(n, form.Fields{
 		"seed":       func(n *userfile.Node) { w.Seed = r.Uint(n) },
-		"rows":       func(n *userfile.Node) { w.Rows = r.Int(n, 0, MaxChanges) },
-		"changes":    func(n *userfile.Node) { w.Changes = r.Int(n, 0, MaxChanges) },
-		"writers":    func(n *userfile.Node) { w.Writers = r.Int(n, 1, MaxWriters) },
+		"rows":       func(n *userfile.Node) { w.Rows = r.Int(n, 0, maxChanges) },
+		"changes":    func(n *userfile.Node) { w.Changes = r.Int(n, 0, maxChanges) },
+		"writers":    func(n *userfile.Node) { w.Writers = r.Int(n, 1, maxWriters) },
 		"tables":     func(n *userfile.Node) { w.Tables = r.Texts(n) },
 		"ddl":        func(n *userfile.Node) { w.DDL = r.Bool(n) },
 		"background": func(n *userfile.Node) { w.Background = r.Bool(n) },

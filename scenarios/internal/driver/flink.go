@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"regexp"
@@ -15,6 +16,14 @@ import (
 func flinkJob(pairs []*plan.Pair, source, target conn.Endpoint) string {
 	var tables, inserts strings.Builder
 	host, port, _ := net.SplitHostPort(source.Address)
+	sourceOptions := []string{"connector", "mysql-cdc", "hostname", host, "port", port, "username", source.User, "password", string(source.Password)}
+	if source.TLS != (conn.TLS{}) {
+		sourceOptions = append(sourceOptions, "jdbc.properties.sslMode", sslMode(source.TLS))
+	}
+	targetQuery := ""
+	if target.TLS != (conn.TLS{}) {
+		targetQuery = "?sslMode=" + sslMode(target.TLS)
+	}
 	for i, pair := range pairs {
 		var from, to, selected, sourceKey, sinkKey []string
 		for _, link := range pair.Columns {
@@ -30,16 +39,20 @@ func flinkJob(pairs []*plan.Pair, source, target conn.Endpoint) string {
 		if sinkKey = pair.Route.Key; sinkKey == nil { // Flink refuses a sink with no key
 			sinkKey = sourceKey
 		}
-		tables.WriteString(flinkTable(fmt.Sprint("source_", i), from, sourceKey,
-			"connector", "mysql-cdc", "hostname", host, "port", port, "username", source.User, "password", string(source.Password),
+		tables.WriteString(flinkTable(fmt.Sprint("source_", i), from, sourceKey, append(sourceOptions,
 			"database-name", pair.Source.Name.Database, "table-name", regexp.QuoteMeta(pair.Source.Name.Table),
-			"scan.incremental.snapshot.enabled", fmt.Sprint(sourceKey != nil)))
+			"scan.incremental.snapshot.enabled", fmt.Sprint(sourceKey != nil))...))
 		tables.WriteString(flinkTable(fmt.Sprint("sink_", i), to, sinkKey,
-			"connector", "jdbc", "url", "jdbc:mysql://"+target.Address+"/"+pair.Route.Target.Database,
+			"connector", "jdbc", "url", "jdbc:mysql://"+target.Address+"/"+pair.Route.Target.Database+targetQuery,
 			"username", target.User, "password", string(target.Password), "table-name", pair.Route.Target.Table))
 		fmt.Fprintf(&inserts, "INSERT INTO sink_%d SELECT %s FROM source_%[1]d;\n", i, conn.QuoteAll(selected))
 	}
 	return tables.String() + "EXECUTE STATEMENT SET BEGIN\n" + inserts.String() + "END;\n"
+}
+
+// sslMode keeps a link that asks for TLS encrypted. Java cannot read the PEM files, so they are left out.
+func sslMode(t conn.TLS) string {
+	return strings.ToUpper(strings.ReplaceAll(string(cmp.Or(t.Mode, conn.TLSRequired)), "-", "_"))
 }
 
 func flinkTable(name string, columns, key []string, options ...string) string {

@@ -45,6 +45,11 @@ func NewExternal(ctx context.Context, p *pipeline.Pipeline, b *sandbox.Sandbox, 
 
 func variables(prefix string, side *sandbox.Side) []string {
 	e := side.Linked()
+	for _, path := range []*string{&e.TLS.CA, &e.TLS.Cert, &e.TLS.Key} {
+		if absolute, err := filepath.Abs(*path); err == nil && *path != "" { // the commands run in another folder
+			*path = absolute
+		}
+	}
 	host, port, _ := net.SplitHostPort(e.Address)
 	peerHost, peerPort, _ := net.SplitHostPort(side.Peer().Address)
 	return []string{
