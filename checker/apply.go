@@ -85,6 +85,10 @@ func (r *run) again(ctx context.Context, pairs []*plan.Pair, work func(*run, []*
 		}
 	}
 	fresh.hire()
+	defer fresh.dismiss()
+	if err := fresh.learnLabels(ctx); err != nil {
+		return err
+	}
 	team := fresh.reinforce(fresh.tables[0], []*worker{<-fresh.idle})
 	defer disconnect(team)
 	if err := fresh.connect(ctx, team); err != nil {

@@ -43,6 +43,10 @@ func (s *sides) both(scripts ...string) {
 	s.target.Exec(scripts...)
 }
 
+func (s *sides) bothAre57() bool {
+	return strings.HasPrefix(s.source.Rows("SELECT @@version")[0], "5.7") && strings.HasPrefix(s.target.Rows("SELECT @@version")[0], "5.7")
+}
+
 func (s *sides) chunk(rows int) { s.job.Flows[0].Snapshot.ChunkSize = rows }
 
 func (s *sides) upsert(columns ...string) {

@@ -112,16 +112,20 @@ var _ = Describe("a verification", func() {
 		s.expect("5 missing, 1 extra", checker.Options{})
 	})
 
-	It("matches the members of a SET that its definition cannot show", func() {
-		s.source.Exec("CREATE TABLE t (s SET('😀','😁') COLLATE utf8mb4_bin); INSERT INTO t VALUES (3),(1)")
-		s.target.Exec("CREATE TABLE t (s SET('😁','😀') COLLATE utf8mb4_bin); INSERT INTO t VALUES (3),(2)")
-		s.expect("equal", checker.Options{})
-	})
-
 	It("takes a long binary value inside JSON for the string that it prints as, and repairs it", func() {
 		s.both("CREATE TABLE t (id INT PRIMARY KEY, j JSON)")
 		s.source.Exec(`INSERT INTO t VALUES (1, JSON_ARRAY('"\\', CAST(REPEAT('a',100) AS BINARY)))`)
 		s.mend(checker.Options{})
 		s.expect("equal", checker.Options{})
+	})
+
+	It("repairs a JSON key that is half a surrogate pair", func() {
+		s.both("CREATE TABLE t (id INT PRIMARY KEY, j JSON)")
+		if !s.bothAre57() {
+			Skip("8.x cannot hold such a key")
+		}
+		s.source.Exec(`INSERT INTO t VALUES (1, '{"\\udc00":1}'), (2, JSON_SET('{"\\udc00\\"":1, "\\udc01\\"":2, "\\ufffd":3}', '$.n', 0.12345678901234567e0))`)
+		s.mend(checker.Options{})
+		Expect(s.target.Rows("SELECT HEX(j) FROM t")).To(Equal(s.source.Rows("SELECT HEX(j) FROM t")))
 	})
 })

@@ -101,6 +101,9 @@ func (r *run) compareAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := r.learnLabels(ctx); err != nil {
+		return err
+	}
 	if r.journal != nil {
 		if err := r.fingerprint(ctx); err != nil {
 			return err

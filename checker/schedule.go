@@ -68,18 +68,25 @@ func (r *run) work(ctx context.Context, t *table, team []*worker) error {
 		if err == nil {
 			continue
 		}
-		disconnect(team)
-		if failures++; ctx.Err() != nil {
-			return context.Cause(ctx)
-		} else if failures > r.plan.Job.MaxRetries || !passing(err) {
-			return err
-		}
-		r.log.Warn("reading again", "table", t.Name().String(), "cause", err)
-		if err := progress.Pause(ctx, min(time.Duration(failures*failures)*50*time.Millisecond, 2*time.Second)); err != nil {
+		failures++
+		if err := r.backOff(ctx, t, team, failures, err); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// backOff readies the team for another try after so many failures in a row, or returns the error to give up with.
+func (r *run) backOff(ctx context.Context, t *table, team []*worker, failures int, cause error) error {
+	disconnect(team)
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case failures > r.plan.Job.MaxRetries || !passing(cause):
+		return cause
+	}
+	r.log.Warn("reading again", "table", t.Name().String(), "cause", cause)
+	return progress.Pause(ctx, min(time.Duration(failures*failures)*50*time.Millisecond, 2*time.Second))
 }
 
 func passing(err error) bool {
@@ -109,14 +116,10 @@ func (r *run) round(ctx context.Context, t *table, team []*worker) (finished int
 
 // readRanges has the team take ranges until there are none, or until the deadline unless it is zero.
 func (r *run) readRanges(ctx context.Context, t *table, team []*worker, deadline time.Time) (int64, error) {
-	if !r.borrowed {
-		var stop func()
-		ctx, stop = view.Watch(ctx, r.plan.Source, t.sources())
-		defer stop()
-	}
+	watched, stop := r.watch(ctx, t)
+	defer stop()
 	var finished atomic.Int64
-	watched := ctx
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(watched)
 	for _, w := range team {
 		group.Go(func() error {
 			for deadline.IsZero() || time.Now().Before(deadline) {
@@ -136,4 +139,12 @@ func (r *run) readRanges(ctx context.Context, t *table, team []*worker, deadline
 		return finished.Load(), cmp.Or(context.Cause(watched), err)
 	}
 	return finished.Load(), nil
+}
+
+// watch returns a context that ends when a schema change waits for the table's sources.
+func (r *run) watch(ctx context.Context, t *table) (watched context.Context, stop func()) {
+	if r.borrowed {
+		return ctx, func() {}
+	}
+	return view.Watch(ctx, r.plan.Source, t.sources())
 }

@@ -3,7 +3,6 @@ package checker
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/rowtally/rowtally/checker/result"
 )
@@ -101,9 +100,8 @@ func (t *table) conclude() result.Table {
 		concluded.Reason = "rows that differ were still being written; pause the writers, or settle for longer"
 	case t.parted && concluded.Missing > 0 && concluded.Missing == concluded.Differences():
 		concluded.Reason = "a row that looks missing may be hidden by one that --where leaves out; name only the upsert key's columns in it"
-	case len(t.Unchecked) > 0 && concluded.Differences() == 0:
-		concluded.Reason = "only some of the merged tables have " + strings.Join(t.Unchecked, ", ") +
-			", and the target's default cannot be compared; pass --ignore-columns for a verdict on the rest"
+	case t.Doubt() != "" && concluded.Differences() == 0:
+		concluded.Reason = t.Doubt() + "; pass --ignore-columns for a verdict on the rest"
 	default:
 		rows = result.Equal
 	}

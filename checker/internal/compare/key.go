@@ -11,7 +11,7 @@ import (
 
 // findKey names a mirror's rows by a unique index of either side, so that a changed row is told from a missing one.
 func (t *Table) findKey() {
-	parts := slices.Concat(t.sides[0], t.sides[1])
+	parts := t.parts()
 	if len(t.Pairs) > 1 {
 		slices.Reverse(parts) // only the target's key is unique across the shards
 	}
@@ -48,7 +48,7 @@ func (t *Table) declareKey() error {
 // Under an upsert key that takes a side on which no two rows share it.
 func (t *Table) equalRowsSuffice() bool {
 	return t.Mode == result.Mirror || t.SourceKeyIsUnique() || slices.ContainsFunc(t.Target.Identities(), func(index schema.Index) bool {
-		places := t.places(t.sides[1][0], index)
+		places := t.places(t.targetPart(), index)
 		return len(places) == len(index.Parts) && !slices.ContainsFunc(places, func(at int) bool { return !slices.Contains(t.Key, at) })
 	})
 }

@@ -59,13 +59,18 @@ func (t *Table) from(p *part, r Range, conditions ...string) string {
 // hasher turns rows into hashes.
 type hasher struct {
 	table   *Table
+	plain   bool // rows are hashed as they are read
 	scratch row.Row
 	cells   []row.Cell
 }
 
+func (t *Table) hasher() hasher {
+	return hasher{table: t, plain: !slices.ContainsFunc(t.Columns, func(c *value.Column) bool { return !c.Plain() })}
+}
+
 // row hashes the compared columns by their meaning. Whole says that the row holds nothing else.
 func (h *hasher) row(r row.Row, whole bool) diff.Hash {
-	if h.table.plain {
+	if h.plain {
 		if !whole {
 			r, _ = r.Cut(len(h.table.Columns))
 		}

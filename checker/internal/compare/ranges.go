@@ -65,14 +65,14 @@ func (o *order) beyond(p *part, bound Bound, strictly, last string) string {
 // findOrder picks the index to split on, or returns nil. A row and its
 // counterpart must fall into one range, so only columns of the key will do.
 func (t *Table) findOrder(secondary bool) *order {
-	first := t.sides[0][0]
+	first := t.sides[diff.Source][0]
 	indexes := first.table.Identities()
 	if indexes = indexes[:min(1, len(indexes))]; secondary {
 		indexes = first.table.Indexes
 	}
 	for _, index := range indexes {
 		o := &order{places: t.ordered(first, index), index: map[*part]string{}}
-		for _, p := range slices.Concat(t.sides[0], t.sides[1]) {
+		for _, p := range t.parts() {
 			shared := 0
 			for _, candidate := range p.table.Indexes {
 				places, n := t.ordered(p, candidate), 0
@@ -191,9 +191,9 @@ func (c *Cursor) FindBound(ctx context.Context, w *Worker) (Bound, error) {
 	}
 	t := c.table
 	c.next.rows = c.rangeRows()
-	reader, p := w.Readers[diff.Target], t.sides[1][0]
+	reader, p := w.Readers[diff.Target], t.targetPart()
 	// Statistics of a table that was just filled are often low.
-	if source := t.sides[0][0]; len(t.Pairs) == 1 && source.table.EstimatedRows*2 >= p.table.EstimatedRows {
+	if source := t.sides[diff.Source][0]; len(t.Pairs) == 1 && source.table.EstimatedRows*2 >= p.table.EstimatedRows {
 		reader, p = w.Readers[diff.Source], source
 	}
 	if !c.surveyed {

@@ -38,15 +38,14 @@ type Table struct {
 	// Key lists the places in Columns that name a row.
 	Key     []int
 	LeftOut []result.Omission
-	// Unchecked names the columns that only some merged tables have, and whose default cannot be told.
-	Unchecked []string
 	// Unreadable says why no row can be compared, or is empty.
 	Unreadable string
 
 	sides    [2][]*part
 	settings Settings
-	plain    bool // rows are hashed as they are read
-	weighed  int  // key columns with a weight
+	// unchecked names the columns that only some merged tables have, and whose default cannot be told.
+	unchecked []string
+	weighed   int // key columns with a weight
 	// weighOnTarget says that the source sends text in place of weights.
 	weighOnTarget bool
 	// rowBytes is the mean size of a row in the range that was read last, or 0.
@@ -74,15 +73,14 @@ func NewTable(pairs []*plan.Pair, settings Settings) (*Table, error) {
 		t.Unreadable = "the target has no such table"
 		return t, nil
 	}
-	t.sides[1] = []*part{{table: t.Target}}
+	t.sides[diff.Target] = []*part{{table: t.Target}}
 	for _, pair := range pairs {
-		t.sides[0] = append(t.sides[0], &part{table: pair.Source})
+		t.sides[diff.Source] = append(t.sides[diff.Source], &part{table: pair.Source})
 	}
 	uncompared := t.chooseColumns()
 	if settings.Carry {
 		t.carry(uncompared)
 	}
-	t.plain = !slices.ContainsFunc(t.Columns, func(c *value.Column) bool { return !c.Plain() })
 	if t.Mode == result.Upsert {
 		return t, t.declareKey()
 	}
@@ -93,8 +91,24 @@ func NewTable(pairs []*plan.Pair, settings Settings) (*Table, error) {
 // Name is the target table's.
 func (t *Table) Name() schema.Name { return t.Pairs[0].Route.Target }
 
+// parts lists the sources, and then the target.
+func (t *Table) parts() []*part { return slices.Concat(t.sides[:]...) }
+
+func (t *Table) targetPart() *part { return t.sides[diff.Target][0] }
+
 // SourceQueries counts the queries that have read source rows so far.
 func (t *Table) SourceQueries() int64 { return t.queries[diff.Source].Load() }
+
+// Doubt says why rows that agree do not make the table equal, or is empty.
+func (t *Table) Doubt() string {
+	if len(t.unchecked) > 0 {
+		return "only some of the merged tables have " + strings.Join(t.unchecked, ", ") + ", and the target's default cannot be compared"
+	}
+	if at := slices.IndexFunc(t.Columns, (*value.Column).Ambiguous); at >= 0 {
+		return "the sides number the members of " + t.Columns[at].Target.Name + " differently, and two of them may share a label"
+	}
+	return ""
+}
 
 // chooseColumns compares every column that all sources write, and returns those that the user ignores.
 func (t *Table) chooseColumns() (ignored []string) {
@@ -114,7 +128,7 @@ func (t *Table) chooseColumns() (ignored []string) {
 			case len(sources) < len(t.Pairs) && filler(*target) == "":
 				t.leaveOut(target.Name, "only some of the merged tables have it")
 				if !unwanted {
-					t.Unchecked = append(t.Unchecked, target.Name)
+					t.unchecked = append(t.unchecked, target.Name)
 				}
 			case unwanted:
 				t.leaveOut(target.Name, "ignored on request")
@@ -123,7 +137,7 @@ func (t *Table) chooseColumns() (ignored []string) {
 				t.leaveOut(target.Name, "virtual, with the same expression on both sides")
 			default:
 				t.Columns = append(t.Columns, t.addSources(*target, sources))
-				t.sides[1][0].defs = append(t.sides[1][0].defs, *target)
+				t.targetPart().defs = append(t.targetPart().defs, *target)
 			}
 		}
 		for _, column := range pair.Source.Columns {
@@ -160,11 +174,11 @@ func (t *Table) sourcesOf(target string) (sources []schema.Column) {
 func (t *Table) addSources(target schema.Column, sources []schema.Column) *value.Column {
 	for i, pair := range t.Pairs {
 		if pair.Link(target.Name) == nil {
-			sources = slices.Insert(sources, i, t.sides[0][i].standIn(target))
+			sources = slices.Insert(sources, i, t.sides[diff.Source][i].standIn(target))
 		}
 	}
 	column := value.NewColumn(target, sources, t.settings.Settings)
-	for i, p := range t.sides[0] {
+	for i, p := range t.sides[diff.Source] {
 		p.defs = append(p.defs, sources[i])
 		p.shifts = p.shifts || column.Shifts(sources[i])
 	}
@@ -195,12 +209,12 @@ func sameDomain(a, b schema.Column) bool {
 // columns for a row that it inserts, and the target's own for one that it replaces.
 func (t *Table) carry(ignored []string) {
 	for _, name := range ignored {
-		t.Carried[0] = append(t.Carried[0], t.addSources(*t.Target.Column(name), t.sourcesOf(name)))
+		t.Carried[diff.Source] = append(t.Carried[diff.Source], t.addSources(*t.Target.Column(name), t.sourcesOf(name)))
 	}
 	for _, def := range t.Target.Columns {
 		if t.place(def.Name) < 0 && !def.Generated() {
-			t.Carried[1] = append(t.Carried[1], value.NewColumn(def, nil, t.settings.Settings))
-			t.sides[1][0].defs = append(t.sides[1][0].defs, def)
+			t.Carried[diff.Target] = append(t.Carried[diff.Target], value.NewColumn(def, nil, t.settings.Settings))
+			t.targetPart().defs = append(t.targetPart().defs, def)
 		}
 	}
 }

@@ -85,7 +85,7 @@ func (w *Worker) Compare(ctx context.Context, t *Table, r Range, method Method) 
 	switch {
 	case method.Keys != nil:
 		err = s.sortAll(ctx)
-	case method.Pushdown && t.equalRowsSuffice() && !slices.ContainsFunc(t.sides[0], func(p *part) bool { return p.shifts }):
+	case method.Pushdown && t.equalRowsSuffice() && !slices.ContainsFunc(t.sides[diff.Source], func(p *part) bool { return p.shifts }):
 		err = s.pushDown(ctx)
 	default:
 		err = s.stream(ctx)
@@ -152,7 +152,7 @@ func (s *scan) sortAll(ctx context.Context) error {
 
 // sort returns a function that gives a side's wanted rows to the sorter.
 func (s *scan) sort(side diff.Side, wanted func(diff.Hash) bool) func(row.Row, diff.Hash) error {
-	h, ordinal := hasher{table: s.table}, int64(-1)
+	h, ordinal := s.table.hasher(), int64(-1)
 	return func(r row.Row, hash diff.Hash) error {
 		if ordinal++; !wanted(hash) {
 			return nil
@@ -178,7 +178,7 @@ func (s *scan) both(ctx context.Context, work func(context.Context, diff.Side) e
 // rows reads one side of the range.
 func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func(row.Row, diff.Hash) error) error {
 	t := s.table
-	h, columns, count := hasher{table: t}, t.read(side), int64(0)
+	h, columns, count := t.hasher(), t.read(side), int64(0)
 	whole := len(t.Columns) > 0 && len(t.Carried[side]) == 0 && (!weights || t.weighed == 0)
 	var shifted row.Row
 	var bytes int64

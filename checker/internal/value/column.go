@@ -46,7 +46,7 @@ func familyOf(c schema.Column) family {
 	switch {
 	case c.Charset == "" || c.Charset == "binary":
 		return octets
-	case c.DataType == "enum" || c.DataType == "set":
+	case hasMembers(c):
 		return label
 	}
 	return text
@@ -66,21 +66,38 @@ type Column struct {
 
 	all      []schema.Column
 	families family
+	settings Settings
+	// rosters matches all, if the target is an ENUM or SET. hidesTwins says that its definitions leave a doubt.
+	rosters    []*roster
+	hidesTwins bool
+	comparison
+}
+
+// comparison is how a column's values are read and compared.
+type comparison struct {
 	// as is the family in which the values are compared: numbers, moment, clock, document, text or octets.
 	as       family
 	charset  string // of the strings as they are read
 	marked   bool   // members that print as nothing get a mark
-	numbered bool   // members are read with their number, since some share a label
+	numbered bool   // members are read with their number, since some may share a label
 	meaning  func(dst []byte, spelled string) []byte
-	settings Settings
 }
 
 // NewColumn decides how the target's column is compared with those of the sources.
 func NewColumn(target schema.Column, sources []schema.Column, settings Settings) *Column {
 	c := &Column{Target: target, all: append(slices.Clone(sources), target), settings: settings}
 	for _, def := range c.all {
-		c.families |= familyOf(def)
+		if c.families |= familyOf(def); hasMembers(target) {
+			c.rosters = append(c.rosters, newRoster(def))
+		}
 	}
+	c.hidesTwins = c.onlyMembers() && c.anyRoster((*roster).mayHideTwins)
+	c.decide()
+	return c
+}
+
+func (c *Column) decide() {
+	c.comparison = comparison{}
 	switch {
 	case c.only(numbers):
 		c.as = numbers
@@ -89,7 +106,7 @@ func NewColumn(target schema.Column, sources []schema.Column, settings Settings)
 		}
 	case c.only(moment), c.only(clock):
 		c.as = c.families
-		if settings.TimesAsText || slices.ContainsFunc(sources, c.Shifts) {
+		if c.settings.TimesAsText || c.any(c.Shifts) {
 			c.meaning = appendTime
 		}
 	case c.only(document):
@@ -102,7 +119,6 @@ func NewColumn(target schema.Column, sources []schema.Column, settings Settings)
 		c.compareAsText()
 	}
 	c.compareMembers()
-	return c
 }
 
 const unicode = "utf8mb4"

@@ -3,10 +3,9 @@ package value
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // exactDigits is the most digits that MySQL's JSON parser turns into the nearest double.
@@ -31,8 +30,7 @@ func parsesExactly(doc []byte) bool {
 func documentLiteral(doc []byte) string {
 	var parts []string
 	var items []json.RawMessage
-	var fields map[string]json.RawMessage
-	switch {
+	switch doc = bytes.TrimSpace(doc); {
 	case parsesExactly(doc) || !json.Valid(doc):
 		return "CAST(" + quote(string(doc), unicode) + " AS JSON)"
 	case json.Unmarshal(doc, &items) == nil:
@@ -40,16 +38,33 @@ func documentLiteral(doc []byte) string {
 			parts = append(parts, documentLiteral(item))
 		}
 		return "JSON_ARRAY(" + strings.Join(parts, ",") + ")"
-	case json.Unmarshal(doc, &fields) == nil:
-		for _, key := range slices.Sorted(maps.Keys(fields)) {
-			parts = append(parts, quote(key, unicode), documentLiteral(fields[key]))
-		}
-		return "JSON_OBJECT(" + strings.Join(parts, ",") + ")"
+	case doc[0] == '{':
+		return objectLiteral(doc)
 	}
-	number := string(bytes.TrimSpace(doc))
+	number := string(doc)
 	nearest, _ := strconv.ParseFloat(number, 64)
 	if double := strconv.FormatFloat(nearest, 'e', -1, 64); bytes.Equal(appendNumber(nil, double), appendNumber(nil, number)) {
 		number = double
 	}
 	return "CAST(" + number + " AS JSON)"
+}
+
+// objectLiteral takes a valid object. Go would put U+FFFD for half a surrogate pair, so the server unquotes such a key.
+func objectLiteral(doc []byte) string {
+	var parts []string
+	decoder := json.NewDecoder(bytes.NewReader(doc))
+	for _, _ = decoder.Token(); decoder.More(); {
+		start := decoder.InputOffset()
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		literal := quote(key, unicode)
+		if strings.ContainsRune(key, utf8.RuneError) {
+			spelled := bytes.TrimLeft(doc[start:decoder.InputOffset()], ", \t\r\n")
+			literal = "JSON_UNQUOTE(" + documentLiteral(spelled) + ")"
+		}
+		var value json.RawMessage
+		_ = decoder.Decode(&value)
+		parts = append(parts, literal, documentLiteral(value))
+	}
+	return "JSON_OBJECT(" + strings.Join(parts, ",") + ")"
 }

@@ -25,17 +25,18 @@ func (c *Column) Literal(cell row.Cell) string {
 		return "'" + c.showTime(cell.Text()) + "'"
 	case c.Lenient(cell):
 		return "0"
-	case c.marked || c.numbered:
+	case hasMembers(c.Target):
 		return c.memberLiteral(string(cell.Data))
-	case c.as == octets:
-		return fmt.Sprintf("X'%X'", cell.Data)
-	case familyOf(c.Target) == document:
+	case c.as != octets && familyOf(c.Target) == document:
 		return documentLiteral([]byte(escaped(cell.Text())))
 	}
-	return c.textLiteral(string(cell.Data))
+	return c.stringLiteral(string(cell.Data))
 }
 
-func (c *Column) textLiteral(spelled string) string {
+func (c *Column) stringLiteral(spelled string) string {
+	if c.as == octets {
+		return fmt.Sprintf("X'%X'", spelled)
+	}
 	if original, ok := strings.CutPrefix(spelled, unconvertibleMark); ok && c.charset == unicode {
 		charset, data, _ := strings.Cut(original, ":")
 		if c.any(func(def schema.Column) bool { return def.Charset == charset }) {
@@ -71,7 +72,7 @@ func quote(data, charset string) string {
 // It is false for a value that only a literal keeps exact.
 func (c *Column) FromVariable(cell row.Cell, variable string) (string, bool) {
 	switch {
-	case c.marked || c.numbered:
+	case hasMembers(c.Target):
 		return "", false
 	case c.as == octets:
 		return variable, true

@@ -6,32 +6,70 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rowtally/rowtally/checker/internal/row"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/schema"
 )
 
-// compareMembers tells apart the members of an ENUM or SET that print alike.
+func hasMembers(def schema.Column) bool { return def.DataType == "enum" || def.DataType == "set" }
+
+// onlyMembers reports whether every side is an ENUM, or every side a SET.
+func (c *Column) onlyMembers() bool {
+	return hasMembers(c.Target) && !c.any(func(def schema.Column) bool { return def.DataType != c.Target.DataType })
+}
+
+func (c *Column) anyRoster(is func(*roster) bool) bool { return slices.ContainsFunc(c.rosters, is) }
+
+func (c *Column) targetRoster() *roster { return c.rosters[len(c.rosters)-1] }
+
+// compareMembers tells apart the members of an ENUM or SET that print alike. Where some
+// may share a label, their numbers count too, unless the sides number them differently.
 func (c *Column) compareMembers() {
-	kind := c.Target.DataType
+	if !c.onlyMembers() {
+		return
+	}
+	target, twins := c.targetRoster(), c.anyRoster((*roster).hasTwins)
+	renumbered := c.anyRoster(target.contradicts) || (!twins && c.anyRoster(target.moved))
 	switch {
-	case (kind != "enum" && kind != "set") || c.any(func(def schema.Column) bool { return def.DataType != kind }):
-	case repeatsLabel(c.Target) && !c.any(func(def schema.Column) bool { return def.Type != c.Target.Type }):
+	case !renumbered && (twins || c.anyRoster((*roster).mayHideTwins)):
 		c.numbered, c.marked, c.meaning = true, false, nil
 	case c.as == octets:
-		if c.marked = true; kind == "set" {
+		if c.marked = true; c.Target.DataType == "set" {
 			c.meaning = appendSorted
 		}
 	}
 }
 
-func hasEmptyLabel(def schema.Column) bool { return slices.Contains(def.Labels(), "") }
-
-// repeatsLabel passes over labels that only look alike because the definition cannot show them.
-func repeatsLabel(def schema.Column) bool {
-	labels := slices.DeleteFunc(def.Labels(), def.Masks)
-	slices.Sort(labels)
-	return len(slices.Compact(slices.Clone(labels))) < len(labels)
+// Ambiguous reports whether two values that compare alike could be two members with one label.
+func (c *Column) Ambiguous() bool {
+	return c.onlyMembers() && !c.numbered && (c.anyRoster((*roster).hasTwins) || c.anyRoster((*roster).mayRepeat))
 }
+
+// SelectMembers gives the two expressions that [Column.LearnMembers] takes, for the sources
+// by their place and then the target. It is empty when that table's rows have nothing to tell.
+func (c *Column) SelectMembers(table int) string {
+	if !c.hidesTwins || c.rosters[table].complete() {
+		return ""
+	}
+	name := conn.Quote(c.all[table].Name)
+	printed := name
+	if familyOf(c.all[table]) != octets {
+		printed = "CONVERT(" + name + " USING " + unicode + ")"
+	}
+	return "CAST(" + name + " AS UNSIGNED),CAST(" + printed + " AS BINARY)"
+}
+
+// LearnMembers takes in the labels that a row shows, and decides anew how the column is compared.
+func (c *Column) LearnMembers(table int, values [][]row.Cell) {
+	for _, cells := range values {
+		if number, err := strconv.ParseUint(cells[0].Text(), 10, 64); err == nil {
+			c.rosters[table].learn(c.all[table], number, cells[1].Text())
+		}
+	}
+	c.decide()
+}
+
+func hasEmptyLabel(def schema.Column) bool { return slices.Contains(def.Labels(), "") }
 
 // setMark starts a SET that holds its member with the empty label. A binary label may hold any byte but a comma.
 func (c *Column) setMark() string {
@@ -43,15 +81,14 @@ func (c *Column) setMark() string {
 
 // mark adds the marks to an expression for the bytes that a column prints.
 // A binary label that itself starts with the error member's mark gets a second one.
+// A SET holds its empty member if it has more bits than labels to show.
 func (c *Column) mark(def schema.Column, printed string) string {
 	name := conn.Quote(def.Name)
-	switch empty := slices.Index(def.Labels(), ""); {
-	case def.DataType == "enum":
+	if def.DataType == "enum" {
 		return fmt.Sprintf("IF(%[1]s+0=0 OR LEFT(%[3]s,1)=X'%[2]X',CONCAT(X'%[2]X',%[3]s),%[3]s)", name, emptyMark, printed)
-	case empty >= 0:
-		return fmt.Sprintf("CONCAT(IF(%s&%d,X'%X',X''),TRIM(BOTH ',' FROM REPLACE(%s,',,',',')))", name, uint64(1)<<empty, c.setMark(), printed)
 	}
-	return printed
+	shown := "TRIM(BOTH ',' FROM REPLACE(" + printed + ",',,',','))"
+	return fmt.Sprintf("CONCAT(IF(BIT_COUNT(CAST(%[1]s AS UNSIGNED))>LENGTH(%[3]s)-LENGTH(REPLACE(%[3]s,',',''))+(LENGTH(%[3]s)>0),X'%[2]X',X''),%[3]s)", name, c.setMark(), shown)
 }
 
 // errorMember reports whether a value, as it was read, is an ENUM's member 0.
@@ -63,42 +100,6 @@ func (c *Column) errorMember(spelled string) bool {
 		return spelled == emptyMark
 	}
 	return c.only(label) && spelled == ""
-}
-
-// memberLiteral spells a value that was read with a mark or a number.
-func (c *Column) memberLiteral(spelled string) string {
-	switch {
-	case c.numbered:
-		number, _, _ := strings.Cut(spelled, ":")
-		return number
-	case c.Target.DataType == "set" && (c.as != octets || strings.HasPrefix(spelled, c.setMark())):
-		return c.members(spelled)
-	case c.Target.DataType == "set":
-		return fmt.Sprintf("X'%X'", spelled)
-	case c.as == octets:
-		return fmt.Sprintf("X'%X'", strings.TrimPrefix(spelled, emptyMark))
-	case spelled == "":
-		return strconv.Itoa(slices.Index(c.Target.Labels(), "") + 1)
-	}
-	return c.textLiteral(spelled)
-}
-
-// members spells a SET by number, since a string cannot say whether it holds the empty member.
-func (c *Column) members(spelled string) string {
-	spelled, withEmpty := strings.CutPrefix(spelled, c.setMark())
-	members := slices.DeleteFunc(strings.Split(spelled, ","), func(member string) bool { return member == "" })
-	if withEmpty {
-		members = append(members, "")
-	}
-	var mask uint64
-	for _, member := range members {
-		place := slices.Index(c.Target.Labels(), member)
-		if place < 0 {
-			return quote(spelled, unicode)
-		}
-		mask |= 1 << place
-	}
-	return strconv.FormatUint(mask, 10)
 }
 
 // appendMembers sorts a SET, which prints in the order of its definition.
