@@ -32,7 +32,10 @@ func newSides() *sides { return sidesOf(mysqltest.Databases()) }
 func sidesOf(source, target *mysqltest.Database) *sides {
 	s := &sides{source, target, job.Job{Source: source.Endpoint, Target: target.Endpoint, Flows: []job.Flow{{}}}}
 	s.job.StateDB = target.Name + "_state"
-	DeferCleanup(func() { target.Exec("DROP DATABASE IF EXISTS " + s.job.StateDB) })
+	DeferCleanup(func() error { // the session may have gone with a restart
+		_, err := target.DB.Exec("DROP DATABASE IF EXISTS " + s.job.StateDB)
+		return err
+	})
 	s.both("SET NAMES utf8mb4, time_zone='+00:00', sql_mode='ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO'")
 	return s
 }

@@ -16,19 +16,24 @@ import (
 // several queries while its source was written: a row that the target lacks may
 // have slipped between them. Since is the source's clock before the first query.
 func (r *run) confirm(ctx context.Context, since int64) error {
-	for _, t := range r.tables {
-		if t.aligned || t.oneView || t.SourceQueries() < 2 || !t.complete() || t.tally.Differences()+t.tally.Moving > 0 {
-			continue
-		}
-		written, err := r.writtenSince(ctx, t, since)
-		if written || err != nil {
+	doubted := slices.DeleteFunc(slices.Clone(r.tables), func(t *table) bool {
+		oneQuery := t.SourceQueries() < 2 && t.tally.Resumed == 0
+		return t.aligned || t.oneView || oneQuery || !t.complete() || t.tally.Differences()+t.tally.Moving > 0
+	})
+	if len(doubted) == 0 {
+		return nil
+	}
+	stamps, err := r.stamps(ctx, doubted, diff.Source)
+	if err != nil {
+		for _, t := range doubted {
 			r.readAgain(t)
 		}
-		if err != nil {
-			return fmt.Errorf("ask whether the source of %s was written meanwhile: %w", t.Name(), err)
-		}
-		if written {
+		return fmt.Errorf("ask whether the source was written meanwhile: %w", err)
+	}
+	for _, t := range doubted {
+		if slices.ContainsFunc(t.names(diff.Source), func(name schema.Name) bool { return stamps[name].Updated >= since }) {
 			r.log.Info("the source was written meanwhile, so the table is read again in one view", "table", t.Name().String())
+			r.readAgain(t)
 		}
 	}
 	return r.readAll(ctx)
@@ -45,8 +50,8 @@ func (r *run) readAgain(t *table) {
 
 // openViews makes all the queries of a worker see one state of each side.
 func (r *run) openViews(ctx context.Context, t *table, team []*worker) error {
-	for side, tables := range [][]schema.Name{t.sources(), {t.Name()}} {
-		readers := readers(team, diff.Side(side))
+	for _, side := range diff.Sides {
+		readers := readers(team, side)
 		if r.borrowed { // its isolation level is the caller's, and it may be in a transaction
 			for _, statement := range []string{"ROLLBACK", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"} {
 				if err := readers[0].Exec(ctx, statement); err != nil {
@@ -54,7 +59,7 @@ func (r *run) openViews(ctx context.Context, t *table, team []*worker) error {
 				}
 			}
 		}
-		if err := view.Begin(ctx, tables, readers...); err != nil {
+		if err := view.Begin(ctx, t.names(side), readers...); err != nil {
 			return err
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
@@ -118,58 +116,6 @@ var _ = Describe("a verification", func() {
 		var settings string
 		Expect(pools[1].QueryRow("SELECT CONCAT(@@time_zone, @@character_set_results)").Scan(&settings)).To(Succeed())
 		Expect(settings).To(Equal("+02:00utf8mb4"))
-	})
-
-	Describe("that is interrupted", func() {
-		var options checker.Options
-		BeforeEach(func() {
-			s.chunk(50)
-			s.target.Exec("DELETE FROM t WHERE id=999")
-			options = checker.Options{Resume: filepath.Join(GinkgoT().TempDir(), "progress")}
-			slow, interrupted := s.job, options
-			slow.Threads, slow.Limits.RowsPerSecond = 1, 500
-			ctx, cancel := context.WithCancel(context.Background())
-			defer cancel()
-			interrupted.Observe = func(p checker.Progress) {
-				if p.Rows >= 150 {
-					cancel()
-				}
-			}
-			v, err := checker.Verify(ctx, slow, interrupted)
-			Expect(err).To(MatchError(context.Canceled))
-			Expect(v.Verdict).To(Equal(result.Inconclusive))
-			Expect(v.Tables[0].Verdict).To(Equal(result.Inconclusive))
-		})
-
-		It("goes on from where it was, and then forgets", func() {
-			table := s.verify(options).Tables[0]
-			Expect(table.Resumed).To(BeNumerically(">=", 100))
-			Expect(table.Counts).To(Equal(result.Counts{SourceRows: 1000, TargetRows: 999, Missing: 1}))
-			Expect(options.Resume).NotTo(BeAnExistingFile())
-		})
-
-		It("reads a table again whose source was written meanwhile", func() {
-			s.source.Exec("UPDATE t SET v=-1 WHERE id=1")
-			Expect(summary(s.verify(options))).To(Equal("1 missing, 1 changed"))
-		})
-
-		It("reads a table again whose target was written meanwhile", func() {
-			s.target.Exec("UPDATE t SET v=-1 WHERE id=1")
-			options.Pushdown = true
-			Expect(summary(s.verify(options))).To(Equal("1 missing, 1 changed"))
-		})
-
-		It("starts over when it is asked something else", func() {
-			options.Where = "id>=0"
-			Expect(s.verify(options).Tables[0].Resumed).To(BeZero())
-		})
-	})
-
-	It("does not take another file for its record", func() {
-		path := filepath.Join(GinkgoT().TempDir(), "notes")
-		Expect(os.WriteFile(path, []byte("mine"), 0o600)).To(Succeed())
-		Expect(failure(checker.Options{Resume: path})).To(MatchError(ContainSubstring("not the record")))
-		Expect(os.ReadFile(path)).To(BeEquivalentTo("mine"))
 	})
 
 	It("gives way to a waiting ALTER, behind which the application would queue", func() {

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/rowtally/rowtally/checker/internal/compare"
+	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/journal"
+	"github.com/rowtally/rowtally/checker/internal/stamp"
 	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/plan"
@@ -56,6 +59,13 @@ func newRun(p *plan.Plan, options Options) *run {
 	}
 }
 
+func (r *run) db(side diff.Side) *conn.DB {
+	if side == diff.Target {
+		return r.plan.Target
+	}
+	return r.plan.Source
+}
+
 func (r *run) verify(ctx context.Context) (result.Verification, error) {
 	err := r.prepare(ctx)
 	if err == nil && r.options.Resume != "" {
@@ -97,9 +107,9 @@ func (r *run) compareAll(ctx context.Context) error {
 	r.hire()
 	defer r.dismiss()
 	defer r.observe()()
-	since, err := r.sourceClock(ctx)
+	since, err := stamp.Clock(ctx, r.plan.Source)
 	if err != nil {
-		return err
+		return fmt.Errorf("read the source's clock: %w", err)
 	}
 	if err := r.learnLabels(ctx); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/progress"
 	"github.com/rowtally/rowtally/engine/view"
@@ -146,5 +147,5 @@ func (r *run) watch(ctx context.Context, t *table) (watched context.Context, sto
 	if r.borrowed {
 		return ctx, func() {}
 	}
-	return view.Watch(ctx, r.plan.Source, t.sources())
+	return view.Watch(ctx, r.plan.Source, t.names(diff.Source))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rowtally/rowtally/checker/internal/compare"
+	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/journal"
 	"github.com/rowtally/rowtally/checker/internal/mend"
 	"github.com/rowtally/rowtally/checker/internal/schemadiff"
@@ -47,7 +48,10 @@ type task struct {
 	last bool
 }
 
-func (t *table) sources() []schema.Name {
+func (t *table) names(side diff.Side) []schema.Name {
+	if side == diff.Target {
+		return []schema.Name{t.Name()}
+	}
 	names := make([]schema.Name, len(t.Pairs))
 	for i, pair := range t.Pairs {
 		names[i] = pair.Source.Name

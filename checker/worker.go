@@ -8,7 +8,6 @@ import (
 	"github.com/rowtally/rowtally/checker/internal/compare"
 	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/read"
-	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/view"
 )
 
@@ -45,15 +44,15 @@ func (r *run) dismiss() {
 func (r *run) connect(ctx context.Context, team []*worker) error {
 	var group errgroup.Group
 	for _, w := range team {
-		for side, db := range []*conn.DB{r.plan.Source, r.plan.Target} {
+		for _, side := range diff.Sides {
 			if w.Readers[side] != nil {
 				continue
 			}
 			group.Go(func() (err error) {
 				if r.borrowed {
-					w.Readers[side], err = read.Borrow(ctx, db.DB)
+					w.Readers[side], err = read.Borrow(ctx, r.db(side).DB)
 				} else {
-					w.Readers[side], err = read.Dial(ctx, db)
+					w.Readers[side], err = read.Dial(ctx, r.db(side))
 				}
 				if err == nil && r.throttle.Limited() && !r.borrowed {
 					err = w.Readers[side].Exec(ctx, view.AllowPauses)

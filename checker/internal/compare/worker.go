@@ -16,8 +16,6 @@ import (
 	"github.com/rowtally/rowtally/checker/result"
 )
 
-var sideNames = [2]string{"source", "target"}
-
 // paceRows is how many source rows are read between two calls of [Worker.Pace].
 const paceRows = 1000
 
@@ -169,7 +167,7 @@ func (s *scan) sort(side diff.Side, wanted func(diff.Hash) bool) func(row.Row, d
 
 func (s *scan) both(ctx context.Context, work func(context.Context, diff.Side) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for _, side := range []diff.Side{diff.Source, diff.Target} {
+	for _, side := range diff.Sides {
 		group.Go(func() error { return work(ctx, side) })
 	}
 	return group.Wait()
@@ -216,7 +214,7 @@ func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func
 }
 
 func readError(side diff.Side, p *part, err error) error {
-	return fmt.Errorf("read %s on the %s: %w", p.table.Name, sideNames[side], err)
+	return fmt.Errorf("read %s on the %s: %w", p.table.Name, side, err)
 }
 
 // recording keeps a side's rows for as long as they fit.

@@ -13,15 +13,6 @@ import (
 	"github.com/rowtally/rowtally/checker/internal/spool"
 )
 
-// Side is where a row was read.
-type Side uint8
-
-// The sides.
-const (
-	Source Side = iota
-	Target
-)
-
 // Ref locates a row that a [Sorter] holds.
 type Ref struct {
 	Ordinal int64 // the row's place in its side's scan
