@@ -71,6 +71,25 @@ var _ = Describe("the schema diff", func() {
 		Expect(s.verify(checker.Options{StrictSchema: true}).Verdict).To(Equal(result.Different))
 	})
 
+	It("passes over the comments and the last semicolon of stored code, which clients keep or drop", func() {
+		s.both("CREATE TABLE t (s TEXT)")
+		s.source.Exec("CREATE TRIGGER tr BEFORE INSERT ON t FOR EACH ROW SET NEW.s='x'; DO 0",
+			"CREATE PROCEDURE p() BEGIN /* it's\nlong */ DO 1; -- more\n END", "CREATE PROCEDURE q() DO '# one'")
+		s.target.Exec("CREATE TRIGGER tr BEFORE INSERT ON t FOR EACH ROW SET NEW.s='x'", "CREATE PROCEDURE p() BEGIN DO 1; END", "CREATE PROCEDURE q() DO '# two'")
+		Expect(findings(s.verify(checker.Options{}))).To(ConsistOf("procedure q has another definition on the target"))
+	})
+
+	It("tells a view that was changed from one that a release only prints otherwise", func() {
+		s.both("CREATE TABLE t (id INT PRIMARY KEY, s VARCHAR(9))",
+			`CREATE VIEW tests AS SELECT NOT id, NOT NOT id, id IS NULL, id IS TRUE, TRUE, s REGEXP 'a', s LIKE 'a' ESCAPE '|', CAST(id AS CHAR), CONVERT(s USING utf8), N'it''s'
+				FROM t WHERE id AND NOT EXISTS (SELECT 1 FROM t u) AND id NOT IN (SELECT 1)`,
+			"CREATE VIEW totals AS SELECT id, COUNT(*) FROM t GROUP BY id WITH ROLLUP")
+		s.source.Exec("CREATE VIEW bound AS SELECT id FROM t WHERE id>1; CREATE VIEW text AS SELECT 'a' c; CREATE VIEW joined AS SELECT t.id FROM t JOIN t u USING (s)")
+		s.target.Exec("CREATE VIEW bound AS SELECT id FROM t WHERE id>=1; CREATE VIEW text AS SELECT 'A' c; CREATE VIEW joined AS SELECT t.id FROM t LEFT JOIN t u USING (s)")
+		Expect(findings(s.verify(checker.Options{}))).To(ConsistOf("view bound has another definition on the target",
+			"view text has another definition on the target", "view joined has another definition on the target"))
+	})
+
 	It("always counts a missing table or column, even with no rows", func() {
 		s.source.Exec("CREATE TABLE t (id INT PRIMARY KEY, lost INT)")
 		Expect(s.expect("different", checker.Options{}).Schema).To(ConsistOf(HaveField("Kind", "table")))
