@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -59,6 +61,22 @@ func rentFilms(ctx context.Context, db *sql.DB, commits *atomic.Int64) error {
 			return err
 		}
 		commits.Add(1)
+	}
+}
+
+// copyDefinitions runs each SHOW CREATE on the source, and what it shows on the target.
+func copyDefinitions(ctx context.Context, source conn.Endpoint, target *mysqltest.Database, statements []string) {
+	GinkgoHelper()
+	db, err := conn.Open(ctx, source)
+	Expect(err).NotTo(HaveOccurred())
+	defer db.Close()
+	Expect(statements).To(ContainElements(ContainSubstring("VIEW"), ContainSubstring("TRIGGER")))
+	for _, statement := range statements {
+		shown, err := db.Records(ctx, statement)
+		Expect(err).NotTo(HaveOccurred())
+		modes := slices.DeleteFunc(strings.Split(shown[0]["sql_mode"], ","), func(mode string) bool { return mode == "NO_AUTO_CREATE_USER" })
+		kind := strings.ToLower(strings.Fields(statement)[2])
+		target.Exec("USE sakila; SET sql_mode='"+strings.Join(modes, ",")+"'", cmp.Or(shown[0]["create "+kind], shown[0]["sql original statement"]))
 	}
 }
 
@@ -124,6 +142,10 @@ var _ = Describe("The migration guide", func() {
 		refused := make(chan error, 1)
 		go func() { refused <- rentFilms(ctx, source.DB, &commits) }()
 
+		const admin = "CREATE USER admin IDENTIFIED BY 'secret'; GRANT ALL ON *.* TO admin"
+		source.Exec(admin)
+		target.Exec(admin)
+
 		guide := strings.NewReplacer("old-db:3306", pair.Source.Endpoint.Address, "new-db:3306", pair.Target.Endpoint.Address).
 			Replace(contents("../../docs/migration.md"))
 		terminal, output := openShell(), ""
@@ -137,6 +159,8 @@ var _ = Describe("The migration guide", func() {
 				expectShown(text, output)
 			case strings.HasPrefix(text, "-- on the target\n"):
 				target.Exec(text)
+			case strings.HasPrefix(text, "-- on the source, for the definitions\n"):
+				copyDefinitions(ctx, pair.Source.Endpoint, target, source.Rows(text))
 			default:
 				Expect(text).To(HavePrefix("-- on the source\n"))
 				Expect(refused).NotTo(Receive(), "the application has met no error")
