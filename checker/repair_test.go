@@ -151,3 +151,13 @@ var _ = Describe("a repair", func() {
 		Expect(repair.Verdict).To(Equal(result.Different))
 	})
 })
+
+var _ = Describe("a repair of a keyless table", func() {
+	It("deletes the zero with the right sign through an index", func() {
+		s := newSides()
+		s.both("CREATE TABLE t (f FLOAT, tag CHAR(1), KEY (f, tag)); INSERT INTO t VALUES (0,'x'), (-0e0,'y')")
+		s.target.Exec("INSERT INTO t VALUES (-0e0,'x'), (0,'y')")
+		s.mend(checker.Options{})
+		Expect(s.target.Rows("SELECT CONCAT(f), tag FROM t")).To(ConsistOf("0|x", "-0|y"))
+	})
+})

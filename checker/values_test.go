@@ -16,10 +16,10 @@ import (
 // cell is a value in a column of each side. An empty target type is the source's.
 type cell struct{ sourceType, source, targetType, target string }
 
-// plant gives each cell a keyed table and a keyless one.
+// plant gives each cell a keyed table and a keyless one. The FLOAT has the former read over the binary protocol.
 func plant(s *sides, cells []cell) {
 	GinkgoHelper()
-	const tables = "CREATE TABLE keyed%02[1]d (id INT PRIMARY KEY, v %[2]s); INSERT INTO keyed%02[1]d VALUES (1, %[3]s);" +
+	const tables = "CREATE TABLE keyed%02[1]d (id INT PRIMARY KEY, v %[2]s, f FLOAT); INSERT INTO keyed%02[1]d VALUES (1, %[3]s, 0);" +
 		"CREATE TABLE keyless%02[1]d (v %[2]s); INSERT INTO keyless%02[1]d VALUES (%[3]s), (%[3]s)"
 	for i, c := range cells {
 		if c.targetType == "" {
@@ -154,6 +154,7 @@ var _ = Describe("values", func() {
 			{"SET('a','a')", "2", "", "1"},
 			{"JSON", `'"\\ufffd"'`, "TEXT CHARSET utf8mb4", `'"\\ud800"'`},
 			{"JSON", `'{"\\ufffd":1}'`, "TEXT CHARSET utf8mb4", `'{"\\uDC00":1}'`},
+			{"JSON", `'{"a:":1}'`, "TEXT", `'{"a:":9,"a:":1}'`},
 			{"ENUM('2','1')", "'1'", "ENUM('1','2')", "'2'"},
 			{"SET('','a')", "1", "", "0"},
 			{"SET('4','2','1')", "'4'", "", "'1'"},

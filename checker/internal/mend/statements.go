@@ -157,7 +157,7 @@ func (m *Table) where(cells []row.Cell, copies int64) string {
 	}
 	for _, at := range seek {
 		if column := m.table.Columns[at]; cells[at].Kind != row.Null {
-			conditions = append(conditions, column.Name()+" = "+column.Literal(cells[at]))
+			conditions = append(conditions, column.Seek(cells[at]))
 		}
 	}
 	if m.identity != nil {

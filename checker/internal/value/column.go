@@ -179,5 +179,8 @@ func (c *Column) Orders() bool {
 	return false
 }
 
+// Floats reports whether some side holds a FLOAT or DOUBLE.
+func (c *Column) Floats() bool { return c.families&float != 0 }
+
 // Integer reports whether every side holds whole numbers.
 func (c *Column) Integer() bool { return c.families == integer }

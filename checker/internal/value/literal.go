@@ -111,7 +111,16 @@ func printedTime(spelled string, def schema.Column) string {
 // Name is the target's column as an identifier.
 func (c *Column) Name() string { return conn.Quote(c.Target.Name) }
 
-// Seekable reports whether "column = literal" holds for the row with that value, so that an index can find it.
+// Seek is a condition by which an index finds the rows that may hold a value, which is not NULL.
+func (c *Column) Seek(cell row.Cell) string {
+	if cell.Kind == row.Float && cell.Float() == 0 {
+		// After "=", 8.x puts the constant for the column in the other conditions, and so loses its sign.
+		return c.Name() + " BETWEEN 0 AND 0"
+	}
+	return c.Name() + " = " + c.Literal(cell)
+}
+
+// Seekable reports whether [Column.Seek] holds for the row with that value.
 func (c *Column) Seekable() bool {
 	return c.as != document && (c.as != octets || c.Orders()) && (c.as != text || c.only(text|label))
 }
