@@ -13,11 +13,15 @@ import (
 	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/read"
 	"github.com/rowtally/rowtally/checker/internal/row"
+	"github.com/rowtally/rowtally/checker/internal/value"
 	"github.com/rowtally/rowtally/checker/result"
 )
 
 // paceRows is how many source rows are read between two calls of [Worker.Pace].
 const paceRows = 1000
+
+// textRows is the size up to which a range costs less as text than a round trip to prepare its query.
+const textRows = 1000
 
 // Worker compares one range at a time, reusing its memory.
 type Worker struct {
@@ -178,6 +182,10 @@ func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func
 	t := s.table
 	h, columns, count := t.hasher(), t.read(side), int64(0)
 	whole := len(t.Columns) > 0 && len(t.Carried[side]) == 0 && (!weights || t.weighed == 0)
+	scanRows := s.Readers[side].Scan
+	if s.bounds.rows <= textRows && !slices.ContainsFunc(columns, (*value.Column).Floats) {
+		scanRows = s.Readers[side].ScanFew
+	}
 	var shifted row.Row
 	var bytes int64
 	for _, p := range t.sides[side] {
@@ -186,7 +194,7 @@ func (s *scan) rows(ctx context.Context, side diff.Side, weights bool, each func
 			only = append(only, s.only(p))
 		}
 		t.queries[side].Add(1)
-		err := s.Readers[side].Scan(ctx, "SELECT "+t.selection(side, p, weights)+t.from(p, s.bounds, only...), func(r row.Row) error {
+		err := scanRows(ctx, "SELECT "+t.selection(side, p, weights)+t.from(p, s.bounds, only...), func(r row.Row) error {
 			if count++; side == diff.Source && count%paceRows == 0 {
 				if err := s.Pace(ctx, paceRows); err != nil {
 					return err

@@ -102,12 +102,17 @@ func (b *borrowed) Scan(ctx context.Context, query string, each func(row.Row) er
 	return b.warnings(ctx)
 }
 
+// ScanFew prepares too: the driver gives other types for the text protocol.
+func (b *borrowed) ScanFew(ctx context.Context, query string, each func(row.Row) error) error {
+	return b.Scan(ctx, query, each)
+}
+
 func (b *borrowed) Warned() bool { return b.warned }
 
 func (b *borrowed) warnings(ctx context.Context) error {
-	var count int64
+	var count int
 	err := b.conn.QueryRowContext(ctx, "SHOW COUNT(*) WARNINGS").Scan(&count)
-	if b.warned = count > 0; err != nil || !b.warned {
+	if b.warned = false; err != nil || count == 0 {
 		return err
 	}
 	rows, err := b.conn.QueryContext(ctx, "SHOW WARNINGS")
@@ -115,14 +120,18 @@ func (b *borrowed) warnings(ctx context.Context) error {
 		return err
 	}
 	defer rows.Close()
+	var listed []uint64
 	for err == nil && rows.Next() {
 		var level, message string
 		var code uint64
-		if err = rows.Scan(&level, &code, &message); err == nil {
-			err = checkWarning(code)
-		}
+		err = rows.Scan(&level, &code, &message)
+		listed = append(listed, code)
 	}
-	return cmp.Or(err, rows.Err())
+	if err := cmp.Or(err, rows.Err()); err != nil {
+		return err
+	}
+	b.warned, err = judge(listed, count)
+	return err
 }
 
 // appender adds each scanned value to a row.

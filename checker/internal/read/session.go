@@ -2,13 +2,11 @@ package read
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
+	"strings"
 
 	"github.com/go-mysql-org/go-mysql/client"
 	"github.com/go-mysql-org/go-mysql/mysql"
@@ -28,6 +26,8 @@ type session struct {
 	in     *bufio.Reader
 	row    row.Row
 	warned bool
+	// attributes says that the server expects them in each query.
+	attributes bool
 }
 
 // Dial opens a reader of its own on the server, ready for views.
@@ -42,11 +42,18 @@ func Dial(ctx context.Context, db *conn.DB) (Reader, error) {
 	if err == nil {
 		err = s.Exec(ctx, fmt.Sprintf("SET group_concat_max_len=%d", concatLimit))
 	}
+	reader := &session{Session: s, db: db, in: bufio.NewReaderSize(nil, bufferSize)}
+	if err == nil {
+		err = s.Use(ctx, func(c *client.Conn) error {
+			reader.attributes = strings.Contains(c.CapabilityString(), "CLIENT_QUERY_ATTRIBUTES")
+			return nil
+		})
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
-	return &session{Session: s, db: db, in: bufio.NewReaderSize(nil, bufferSize)}, nil
+	return reader, nil
 }
 
 func (s *session) Scan(ctx context.Context, query string, each func(row.Row) error) error {
@@ -60,15 +67,7 @@ func (s *session) Scan(ctx context.Context, query string, each func(row.Row) err
 			return errors.New("the query holds a placeholder, '?'")
 		}
 		execute := binary.LittleEndian.AppendUint32([]byte{0, 0, 0, 0, mysql.COM_STMT_EXECUTE}, statement.ID)
-		c.ResetSequence()
-		if err := c.WritePacket(append(execute, mysql.CURSOR_TYPE_NO_CURSOR, 1, 0, 0, 0)); err != nil {
-			return err
-		}
-		// The server speaks only when asked, so neither buffer holds bytes meant for the other.
-		s.in.Reset(c.Conn.Conn)
-		if s.warned, err = s.result(c, each); err == nil && s.warned {
-			err = warnings(c)
-		}
+		err = s.ask(c, append(execute, mysql.CURSOR_TYPE_NO_CURSOR, 1, 0, 0, 0), each)
 		if err != nil && !errors.Is(err, ErrIncomplete) {
 			return err
 		}
@@ -76,107 +75,48 @@ func (s *session) Scan(ctx context.Context, query string, each func(row.Row) err
 	})
 }
 
-func (s *session) Warned() bool { return s.warned }
+func (s *session) ScanFew(ctx context.Context, query string, each func(row.Row) error) error {
+	return s.Use(ctx, func(c *client.Conn) error {
+		defer view.Abort(ctx, s.db, s.ID())
+		command := []byte{0, 0, 0, 0, mysql.COM_QUERY}
+		if s.attributes {
+			command = append(command, 0, 1) // none, in one set
+		}
+		return s.ask(c, append(command, query...), each)
+	})
+}
 
-func warnings(c *client.Conn) error {
-	shown, err := c.Execute("SHOW WARNINGS")
-	if err != nil {
+// ask sends a command, which starts with room for a packet's header, and reads its rows and warnings.
+func (s *session) ask(c *client.Conn, command []byte, each func(row.Row) error) error {
+	text := command[4] == mysql.COM_QUERY
+	c.ResetSequence()
+	if err := c.WritePacket(command); err != nil {
 		return err
 	}
-	defer shown.Close()
-	for i := range shown.RowNumber() {
-		code, err := shown.GetUint(i, 1)
-		if err = cmp.Or(err, checkWarning(code)); err != nil {
-			return err
-		}
+	// The server speaks only when asked, so neither buffer holds bytes meant for the other.
+	s.in.Reset(c.Conn.Conn)
+	count, err := s.result(c, text, each)
+	if s.warned = false; err != nil || count == 0 {
+		return err
 	}
-	return nil
+	listed, err := warnings(c)
+	if err == nil {
+		s.warned, err = judge(listed, count)
+	}
+	return err
 }
 
-// classicEOF is the length of the packet that some connections get after the fields and after the rows.
-const classicEOF = 5
+func (s *session) Warned() bool { return s.warned }
 
-// result reads one result set, and reports whether the server warned about it.
-func (s *session) result(c *client.Conn, each func(row.Row) error) (warned bool, err error) {
-	fields, err := s.fields(c)
-	for first := true; err == nil; first = false {
-		var packet []byte
-		switch packet, err = s.packet(c); {
-		case err != nil:
-		case packet[0] == mysql.OK_HEADER:
-			if s.row, err = appendRow(s.row[:0], packet, fields); err == nil {
-				err = each(s.row)
-			}
-		case packet[0] != mysql.EOF_HEADER || len(packet) < classicEOF:
-			err = mysql.ErrMalformPacket
-		case len(packet) == classicEOF && first:
-		default:
-			if cap(s.row) > bufferSize {
-				s.row = nil
-			}
-			at := 1
-			if len(packet) > classicEOF+1 {
-				at = 5 // after two zero counts and the status
-			}
-			return binary.LittleEndian.Uint16(packet[at:]) > 0, nil
-		}
-	}
-	return false, err
-}
-
-func (s *session) fields(c *client.Conn) ([]field, error) {
-	packet, err := s.packet(c)
+func warnings(c *client.Conn) ([]uint64, error) {
+	shown, err := c.Execute("SHOW WARNINGS")
 	if err != nil {
 		return nil, err
 	}
-	count, _, _ := mysql.LengthEncodedInt(packet)
-	if count == 0 {
-		return nil, errors.New("the query returned no result set")
+	defer shown.Close()
+	codes := make([]uint64, shown.RowNumber())
+	for i := 0; err == nil && i < len(codes); i++ {
+		codes[i], err = shown.GetUint(i, 1)
 	}
-	fields := make([]field, count)
-	for i := range fields {
-		var described mysql.Field
-		if packet, err = s.packet(c); err == nil {
-			err = described.Parse(packet)
-		}
-		if err != nil {
-			return nil, err
-		}
-		fields[i] = field{described.Type, described.Flag&mysql.UNSIGNED_FLAG != 0}
-	}
-	return fields, nil
-}
-
-// packet returns the next payload, which is valid until the next call. An error packet becomes an error.
-func (s *session) packet(c *client.Conn) (payload []byte, err error) {
-	for size := mysql.MaxPayloadLen; size == mysql.MaxPayloadLen && err == nil; {
-		var header []byte
-		if header, err = s.take(4); err != nil {
-			break
-		}
-		size = int(header[0]) | int(header[1])<<8 | int(header[2])<<16
-		if payload == nil && size <= bufferSize {
-			payload, err = s.take(size)
-			continue
-		}
-		payload = slices.Grow(payload, size)[:len(payload)+size]
-		_, err = io.ReadFull(s.in, payload[len(payload)-size:])
-	}
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("the connection was lost: %w", err)
-	case len(payload) == 0:
-		return nil, mysql.ErrMalformPacket
-	case payload[0] == mysql.ERR_HEADER:
-		return nil, c.HandleErrorPacket(slices.Clone(payload))
-	}
-	return payload, nil
-}
-
-func (s *session) take(n int) ([]byte, error) {
-	data, err := s.in.Peek(n)
-	if err == nil {
-		_, err = s.in.Discard(n)
-	}
-	return data, err
+	return codes, err
 }

@@ -22,11 +22,11 @@ var widths = [256]int{
 	mysql.MYSQL_TYPE_LONGLONG: 8, mysql.MYSQL_TYPE_DOUBLE: 8,
 }
 
-// appendRow translates a row packet of the binary protocol.
-func appendRow(r row.Row, packet []byte, fields []field) (row.Row, error) {
+// appendBinaryRow translates a row packet of the binary protocol.
+func appendBinaryRow(r row.Row, packet []byte, fields []field) (row.Row, error) {
 	const unusedBits = 2
 	at := 1 + (len(fields)+unusedBits+7)/8
-	if at > len(packet) {
+	if at > len(packet) || packet[0] != mysql.OK_HEADER {
 		return r, mysql.ErrMalformPacket
 	}
 	nulls, rest := packet[1:at], packet[at:]
