@@ -14,8 +14,8 @@ import (
 
 // confirm reads again, whole and in one view, each table that looked equal in
 // several queries while its source was written: a row that the target lacks may
-// have slipped between them. Since is the source's clock before the first query.
-func (r *run) confirm(ctx context.Context, since int64) error {
+// have slipped between them.
+func (r *run) confirm(ctx context.Context) error {
 	doubted := slices.DeleteFunc(slices.Clone(r.tables), func(t *table) bool {
 		oneQuery := t.SourceQueries() < 2 && t.tally.Resumed == 0
 		return t.aligned || t.oneView || oneQuery || !t.complete() || t.tally.Differences()+t.tally.Moving > 0
@@ -31,7 +31,7 @@ func (r *run) confirm(ctx context.Context, since int64) error {
 		return fmt.Errorf("ask whether the source was written meanwhile: %w", err)
 	}
 	for _, t := range doubted {
-		if slices.ContainsFunc(t.names(diff.Source), func(name schema.Name) bool { return stamps[name].Updated >= since }) {
+		if slices.ContainsFunc(t.names(diff.Source), func(name schema.Name) bool { return stamps[name].Updated >= r.since }) {
 			r.log.Info("the source was written meanwhile, so the table is read again in one view", "table", t.Name().String())
 			r.readAgain(t)
 		}

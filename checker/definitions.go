@@ -6,11 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/schemadiff"
 	"github.com/rowtally/rowtally/checker/result"
-	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/plan"
 	"github.com/rowtally/rowtally/engine/schema"
 )
@@ -21,35 +19,30 @@ type catalog struct {
 	tables  []schema.Name // of the target
 }
 
-func (c *catalog) load(ctx context.Context, db *conn.DB, databases []string, list bool) (err error) {
-	c.objects = map[string][]schemadiff.Object{}
-	for _, database := range slices.Compact(slices.Sorted(slices.Values(databases))) {
-		if c.objects[database], err = schemadiff.Objects(ctx, db, database); err != nil {
-			return err
+func (r *run) readCatalog(ctx context.Context, side diff.Side, selected []schema.Name) (c catalog, err error) {
+	databases := map[string]bool{}
+	for _, name := range selected {
+		for _, route := range r.plan.Routes(name) {
+			databases[[2]schema.Name{diff.Source: name, diff.Target: route.Target}[side].Database] = true
 		}
-		if list {
-			tables, err := schema.List(ctx, db, database)
+	}
+	c.objects = map[string][]schemadiff.Object{}
+	for _, database := range slices.Sorted(maps.Keys(databases)) {
+		if c.objects[database], err = schemadiff.Objects(ctx, r.db(side), database); err != nil {
+			return c, err
+		}
+		if side == diff.Target {
+			tables, err := schema.List(ctx, r.plan.Target, database)
 			if err != nil {
-				return err
+				return c, err
 			}
 			c.tables = append(c.tables, tables...)
 		}
 	}
-	return nil
+	return c, nil
 }
 
-func (r *run) compareDefinitions(ctx context.Context, visible []schema.Name) error {
-	var from, to []string
-	for _, pair := range r.plan.Pairs {
-		from, to = append(from, pair.Source.Name.Database), append(to, pair.Route.Target.Database)
-	}
-	var source, target catalog
-	var group errgroup.Group
-	group.Go(func() error { return source.load(ctx, r.plan.Source, from, false) })
-	group.Go(func() error { return target.load(ctx, r.plan.Target, to, true) })
-	if err := group.Wait(); err != nil {
-		return err
-	}
+func (r *run) compareDefinitions(source, target catalog, visible []schema.Name) {
 	for _, t := range r.tables {
 		t.triggers = schemadiff.Triggers(target.objects[t.Name().Database], t.Name())
 		var findings []result.Finding
@@ -62,7 +55,6 @@ func (r *run) compareDefinitions(ctx context.Context, visible []schema.Name) err
 	if r.options.Shard.Holds(0) {
 		r.compareDatabases(source, target, visible)
 	}
-	return nil
 }
 
 // compareDatabases lists the tables that no pair covers. Views, routines and

@@ -2,6 +2,9 @@ package checker_test
 
 import (
 	"context"
+	"database/sql"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -9,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rowtally/rowtally/checker"
+	"github.com/rowtally/rowtally/scenarios/mysqltest"
 )
 
 var _ = Describe("a verification", func() {
@@ -110,6 +114,36 @@ var _ = Describe("a verification", func() {
 		s.both("ANALYZE TABLE t")
 		s.chunk(1)
 		s.expect("5 missing, 1 extra", checker.Options{})
+	})
+
+	It("gives no verdict through a pool that cuts the list of columns short", func() {
+		s.both("CREATE TABLE t (n INT)")
+		config, err := s.job.Source.Config()
+		Expect(err).NotTo(HaveOccurred())
+		config.Params = map[string]string{"sql_select_limit": "1000"}
+		pool, err := sql.Open("mysql", config.FormatDSN())
+		Expect(err).NotTo(HaveOccurred())
+		defer pool.Close()
+		v, err := checker.VerifyDB(context.Background(), pool, s.target.DB, s.job, checker.Options{})
+		Expect(err).To(MatchError(ContainSubstring("sql_select_limit=1000")))
+		Expect(v.Verdict).To(BeEquivalentTo("inconclusive"))
+	})
+
+	It("gives no verdict while a table that the source lists cannot be read", func() {
+		server := mysqltest.Private()
+		s = sidesOf(mysqltest.NewDatabase(server), mysqltest.NewDatabase(server))
+		if !s.bothAre57() {
+			Skip("8.x keeps definitions apart from the files")
+		}
+		s.both("CREATE TABLE t (n INT)")
+		folder := filepath.Join(s.source.Rows("SELECT @@datadir")[0], s.source.Name)
+		definition, err := os.ReadFile(filepath.Join(folder, "t.frm"))
+		if err != nil {
+			Skip("the server's files are not on this machine")
+		}
+		Expect(os.WriteFile(filepath.Join(folder, "orphan.frm"), definition, 0o644)).To(Succeed())
+		_, err = checker.Verify(context.Background(), s.job, checker.Options{})
+		Expect(err).To(MatchError(ContainSubstring("orphan: the source lists it")))
 	})
 
 	It("takes a long binary value inside JSON for the string that it prints as, and repairs it", func() {

@@ -3,13 +3,27 @@ package checker
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/go-mysql-org/go-mysql/mysql"
 
+	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/engine/conn"
 )
+
+// checkUnlimited refuses a pool whose sessions cut results short, since tables and columns would go unseen.
+func checkUnlimited(ctx context.Context, side diff.Side, db *conn.DB) error {
+	var limit uint64
+	if err := db.QueryRowContext(ctx, "SELECT @@sql_select_limit LIMIT 1").Scan(&limit); err != nil {
+		return fmt.Errorf("%s: %w", side, err)
+	}
+	if limit < math.MaxInt32 {
+		return fmt.Errorf("the %s's sessions have sql_select_limit=%d, which could hide tables and columns; set it to DEFAULT", side, limit)
+	}
+	return nil
+}
 
 // partsKeys reports whether --where names more than the upsert key, and so can show a hidden row as missing.
 func (r *run) partsKeys(ctx context.Context, t *table) (bool, error) {

@@ -3,21 +3,26 @@ package checker
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/rowtally/rowtally/checker/internal/compare"
 )
 
 // learnLabels reads from the rows those ENUM and SET labels that decide how a column is compared, and that no definition shows.
 func (r *run) learnLabels(ctx context.Context) error {
-	w := <-r.idle
-	defer func() { r.idle <- w }()
-	for _, t := range r.tables {
-		for failures := 1; t.cursor != nil && t.HidesLabels(); failures++ {
-			err := r.readLabels(ctx, t, w)
+	hiding := slices.DeleteFunc(slices.Clone(r.tables), func(t *table) bool { return t.cursor == nil || !t.HidesLabels() })
+	if len(hiding) == 0 {
+		return nil
+	}
+	team := []*worker{<-r.idle}
+	defer r.release(team)
+	for _, t := range hiding {
+		for failures := 1; ; failures++ {
+			err := r.readLabels(ctx, t, team[0])
 			if err == nil {
 				break
 			}
-			if err := r.backOff(ctx, t, []*worker{w}, failures, err); err != nil {
+			if err := r.backOff(ctx, t, team, failures, err); err != nil {
 				return err
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
@@ -79,7 +80,7 @@ var _ = Describe("a verification", func() {
 		s.job.Source.User, s.job.Target.User, s.job.Source.Password, s.job.Target.Password = user, user, "pw", "pw"
 		s.chunk(100)
 		s.target.Exec("DELETE FROM t WHERE id=3")
-		s.expect("1 missing", checker.Options{})
+		s.expect("1 missing", checker.Options{Resume: filepath.Join(GinkgoT().TempDir(), "progress")})
 	})
 
 	It("gives each table to exactly one shard", func() {

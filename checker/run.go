@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/rowtally/rowtally/checker/internal/compare"
 	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/internal/journal"
@@ -21,8 +23,6 @@ import (
 	"github.com/rowtally/rowtally/engine/progress"
 	"github.com/rowtally/rowtally/engine/throttle"
 )
-
-const observeInterval = 200 * time.Millisecond
 
 // run is one verification.
 type run struct {
@@ -37,6 +37,7 @@ type run struct {
 	mend func(*table, compare.Rows) error
 
 	report  result.Verification
+	since   int64 // the source's clock before the first row was read
 	stored  []*progress.Pair
 	tables  []*table
 	journal *journal.Journal
@@ -67,6 +68,8 @@ func (r *run) db(side diff.Side) *conn.DB {
 }
 
 func (r *run) verify(ctx context.Context) (result.Verification, error) {
+	r.hire()
+	defer r.dismiss()
 	err := r.prepare(ctx)
 	if err == nil && r.options.Resume != "" {
 		r.journal, err = journal.Open(r.options.Resume)
@@ -87,8 +90,42 @@ func (r *run) prepare(ctx context.Context) error {
 	if err := r.awaitSync(ctx); err != nil {
 		return err
 	}
-	r.report.Source, r.report.Target = identify(ctx, r.plan.Source), identify(ctx, r.plan.Target)
-	return r.layOut(ctx)
+	visible, selected, err := r.selectTables(ctx)
+	if err != nil {
+		return err
+	}
+	// On a slow link, none of these need wait for another.
+	var catalogs [2]catalog
+	group, together := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		r.plan.Pairs, err = r.plan.Load(together, selected)
+		return err
+	})
+	for side, server := range map[diff.Side]*result.Server{diff.Source: &r.report.Source, diff.Target: &r.report.Target} {
+		group.Go(func() (err error) {
+			if err := checkUnlimited(together, side, r.db(side)); err != nil {
+				return err
+			}
+			*server = identify(together, r.db(side))
+			catalogs[side], err = r.readCatalog(together, side, selected)
+			return err
+		})
+	}
+	group.Go(func() (err error) {
+		if r.since, err = stamp.Clock(together, r.plan.Source); err != nil {
+			return fmt.Errorf("read the source's clock: %w", err)
+		}
+		return nil
+	})
+	group.Go(func() error { return r.connectEarly(together, len(selected)) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if err := r.layOut(ctx, selected); err != nil {
+		return err
+	}
+	r.compareDefinitions(catalogs[diff.Source], catalogs[diff.Target], visible)
+	return nil
 }
 
 func identify(ctx context.Context, db *conn.DB) result.Server {
@@ -104,13 +141,7 @@ func identify(ctx context.Context, db *conn.DB) result.Server {
 }
 
 func (r *run) compareAll(ctx context.Context) error {
-	r.hire()
-	defer r.dismiss()
 	defer r.observe()()
-	since, err := stamp.Clock(ctx, r.plan.Source)
-	if err != nil {
-		return fmt.Errorf("read the source's clock: %w", err)
-	}
 	if err := r.learnLabels(ctx); err != nil {
 		return err
 	}
@@ -122,7 +153,7 @@ func (r *run) compareAll(ctx context.Context) error {
 	if err := r.readAll(ctx); err != nil {
 		return err
 	}
-	if err := r.confirm(ctx, since); err != nil {
+	if err := r.confirm(ctx); err != nil {
 		return err
 	}
 	r.dismiss() // a borrowed pool may have no other connection
@@ -134,59 +165,4 @@ func (r *run) readAll(ctx context.Context) error {
 		return err
 	}
 	return r.settle(ctx)
-}
-
-// observe reports progress until the returned function is called.
-func (r *run) observe() (stop func()) {
-	if r.options.Observe == nil {
-		return func() {}
-	}
-	now := Progress{Tables: len(r.tables)}
-	for _, t := range r.tables {
-		rows, _ := t.Estimate()
-		now.EstimatedRows += rows
-	}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for last := false; !last; {
-			select {
-			case <-stopping:
-				last = true
-			case <-time.After(observeInterval):
-			}
-			now.TablesDone, now.Rows, now.Differences = int(r.tablesDone.Load()), r.rowsRead.Load(), r.differences.Load()
-			r.options.Observe(now)
-		}
-	}()
-	return func() {
-		close(stopping)
-		<-stopped
-	}
-}
-
-// conclude gives the verdicts. After an error, that of the whole is never "equal".
-func (r *run) conclude(err error) result.Verification {
-	report := r.report
-	if report.Verdict = schemaVerdict(report.Schema); err != nil {
-		report.Verdict = report.Verdict.And(result.Inconclusive)
-	}
-	for _, t := range r.tables {
-		concluded := t.conclude()
-		report.Tables, report.Verdict = append(report.Tables, concluded), report.Verdict.And(concluded.Verdict)
-	}
-	if total := report.Total(); err == nil && report.Where != "" && total.SourceRows+total.TargetRows == 0 {
-		report.Notes = append(report.Notes, "--where selects no row on either side")
-	}
-	report.Seconds = time.Since(report.Started).Seconds()
-	return report
-}
-
-func schemaVerdict(findings []result.Finding) result.Verdict {
-	for _, finding := range findings {
-		if finding.Counts {
-			return result.Different
-		}
-	}
-	return result.Equal
 }

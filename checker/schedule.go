@@ -57,9 +57,7 @@ func (r *run) reinforce(t *table, team []*worker) []*worker {
 func (r *run) work(ctx context.Context, t *table, team []*worker) error {
 	defer func(began time.Time) {
 		t.tally.Seconds += time.Since(began).Seconds()
-		for _, w := range team {
-			r.idle <- w
-		}
+		r.release(team)
 	}(time.Now())
 	for failures := 0; t.waiting(); team = r.reinforce(t, team) {
 		finished, err := r.round(ctx, t, team)

@@ -14,22 +14,23 @@ import (
 	"github.com/rowtally/rowtally/engine/schema"
 )
 
-// layOut decides which tables and columns are compared, and compares their definitions.
-func (r *run) layOut(ctx context.Context) error {
+// selectTables lists the source tables that the account sees, and those of them that the job takes.
+func (r *run) selectTables(ctx context.Context) (visible, selected []schema.Name, err error) {
+	if visible, err = r.plan.SourceTables(ctx); err == nil {
+		selected, err = r.plan.Select(visible)
+	}
+	return visible, selected, err
+}
+
+// layOut decides which tables and columns of the plan's pairs are compared.
+func (r *run) layOut(ctx context.Context, selected []schema.Name) (err error) {
 	p := r.plan
-	visible, err := p.SourceTables(ctx)
-	if err != nil {
-		return err
+	loaded := map[schema.Name]bool{}
+	for _, pair := range p.Pairs {
+		loaded[pair.Source.Name] = true
 	}
-	selected, err := p.Select(visible)
-	if err != nil {
-		return err
-	}
-	if p.Pairs, err = p.Load(ctx, selected); err != nil {
-		return err
-	}
-	if len(p.Pairs) == 0 {
-		return fmt.Errorf("the job selects no table of %s", p.Job.Source)
+	if at := slices.IndexFunc(selected, func(name schema.Name) bool { return !loaded[name] }); at >= 0 {
+		return fmt.Errorf("%s: the source lists it, but gives no definition; if it was just dropped, verify again, and otherwise mend it or --exclude it", selected[at])
 	}
 	if err := r.checkIgnored(); err != nil {
 		return err
@@ -49,7 +50,7 @@ func (r *run) layOut(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.compareDefinitions(ctx, visible)
+	return nil
 }
 
 func (r *run) addTable(pairs []*plan.Pair) error {
@@ -68,44 +69,5 @@ func (r *run) addTable(pairs []*plan.Pair) error {
 		r.tablesDone.Add(1)
 	}
 	r.tables, r.report.LeftOut = append(r.tables, t), append(r.report.LeftOut, t.LeftOut...)
-	return nil
-}
-
-func (r *run) ignored(pair *plan.Pair, link plan.Link) bool {
-	return slices.ContainsFunc(r.options.IgnoreColumns, func(pattern string) bool { return namesColumn(pattern, pair, link) })
-}
-
-func namesColumn(pattern string, pair *plan.Pair, link plan.Link) bool {
-	pattern = strings.TrimSpace(pattern)
-	is := func(table schema.Name, column string) bool {
-		return column != "" && slices.ContainsFunc([]string{"", table.Table + ".", table.String() + "."}, func(prefix string) bool {
-			return slices.ContainsFunc([]string{pattern, strings.ReplaceAll(pattern, "`", "")}, func(spelled string) bool {
-				rest, found := strings.CutPrefix(spelled, prefix)
-				return found && strings.EqualFold(rest, column)
-			})
-		})
-	}
-	return is(pair.Source.Name, link.Source.Name) || is(pair.Route.Target, link.Target)
-}
-
-// checkIgnored refuses a name that matches no column: it is a typo, or the wrong job. It also refuses a key column.
-func (r *run) checkIgnored() error {
-	for _, pair := range r.plan.Pairs {
-		for _, name := range pair.Route.Key {
-			if r.ignored(pair, *pair.Link(name)) {
-				return fmt.Errorf("--ignore-columns: %s is part of the upsert key of %s", name, pair.Route.Target)
-			}
-		}
-	}
-	for _, pattern := range r.options.IgnoreColumns {
-		if !slices.ContainsFunc(r.plan.Pairs, func(pair *plan.Pair) bool {
-			return slices.ContainsFunc(pair.Columns, func(link plan.Link) bool { return namesColumn(pattern, pair, link) }) ||
-				pair.Target != nil && slices.ContainsFunc(pair.Target.Columns, func(c schema.Column) bool {
-					return namesColumn(pattern, pair, plan.Link{Target: c.Name})
-				})
-		}) {
-			return fmt.Errorf("--ignore-columns: no selected table has a column %q; write COLUMN, TABLE.COLUMN or DB.TABLE.COLUMN", pattern)
-		}
-	}
 	return nil
 }

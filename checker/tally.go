@@ -82,36 +82,3 @@ func (t *tally) strip() []int64 {
 	}
 	return whole
 }
-
-func (t *table) conclude() result.Table {
-	concluded := t.tally.Table
-	concluded.Strip = t.tally.strip()
-	for _, s := range t.tally.samples {
-		concluded.Samples = append(concluded.Samples, s.shown)
-	}
-	rows := result.Inconclusive
-	switch {
-	case t.cursor == nil:
-	case t.altered:
-		concluded.Reason = "its definition changed while it was read; verify it again"
-	case !t.complete():
-		concluded.Reason = "the run ended before all of it was read"
-	case concluded.Moving > 0 && concluded.Differences() == 0:
-		concluded.Reason = "rows that differ were still being written; pause the writers, or settle for longer"
-	case t.parted && concluded.Missing > 0 && concluded.Missing == concluded.Differences():
-		concluded.Reason = "a row that looks missing may be hidden by one that --where leaves out; name only the upsert key's columns in it"
-	case t.Doubt() != "" && concluded.Differences() == 0:
-		concluded.Reason = t.Doubt() + "; pass --ignore-columns for a verdict on the rest"
-	default:
-		rows = result.Equal
-	}
-	certain := concluded.Differences()
-	if t.parted {
-		certain -= concluded.Missing
-	}
-	if certain > 0 && !t.altered {
-		rows = result.Different
-	}
-	concluded.Verdict = rows.And(schemaVerdict(concluded.Schema))
-	return concluded
-}

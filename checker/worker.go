@@ -41,6 +41,28 @@ func (r *run) dismiss() {
 	}
 }
 
+// connectEarly connects a worker for each of so many tables. A borrowed pool may have no connection to spare yet.
+func (r *run) connectEarly(ctx context.Context, tables int) error {
+	if r.borrowed {
+		return nil
+	}
+	all := make([]*worker, cap(r.idle))
+	for i := range all {
+		all[i] = <-r.idle
+	}
+	defer r.release(all)
+	if err := r.connect(ctx, all[:min(tables, len(all))]); !passing(err) {
+		return err
+	}
+	return nil // the worker tries again when it is used
+}
+
+func (r *run) release(team []*worker) {
+	for _, w := range team {
+		r.idle <- w
+	}
+}
+
 func (r *run) connect(ctx context.Context, team []*worker) error {
 	var group errgroup.Group
 	for _, w := range team {
