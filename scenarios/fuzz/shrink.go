@@ -20,6 +20,8 @@ type odds struct{ fails, passes int }
 var (
 	// sure keeps shrinking from turning a steady failure into a race.
 	sure = odds{fails: 3}
+	// hasty is for a run of cuts whose end is then checked.
+	hasty = odds{fails: 1}
 	// racy keeps it from making a race ever rarer.
 	racy = odds{fails: 2, passes: 2}
 )
@@ -40,9 +42,9 @@ func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat [
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if stage.Pipeline != nil {
-		hasty := *stage.Pipeline
-		hasty.Settle = min(hasty.Settle, shrinkSettle)
-		stage.Pipeline = &hasty
+		impatient := *stage.Pipeline
+		impatient.Settle = min(impatient.Settle, shrinkSettle)
+		stage.Pipeline = &impatient
 	}
 	s := &shrinker{best: round, odds: sure, fails: func(candidate script.Scenario) bool {
 		return ctx.Err() == nil && fair(candidate.Steps) && symptom(stage.Play(ctx, candidate)) == symptom(failed)
@@ -54,14 +56,12 @@ func shrink(ctx context.Context, stage play.Stage, round script.Scenario, flat [
 			s.trySteps(ran)
 		}
 	}
-	s.shrinkTables(writtenTables(flat), failed.Failure)
+	s.quickly(ctx, func() { s.shrinkTables(writtenTables(flat), failed) })
 	for before := ""; before != s.best.YAML(); {
 		before = s.best.YAML()
-		s.shrinkSteps()
-		for i := range s.best.Steps {
-			s.shrinkStatements(i)
-			s.shrinkWorkload(i)
-		}
+		s.quickly(ctx, s.shrinkSteps)
+		s.quickly(ctx, s.shrinkStatements)
+		s.with(sure, s.shrinkWorkloads) // smaller numbers are not worth a rarer race
 	}
 	return s.best
 }
@@ -100,6 +100,24 @@ func (s *shrinker) try(candidate script.Scenario) bool {
 	return true
 }
 
+func (s *shrinker) with(o odds, cut func()) {
+	defer func(usual odds) { s.odds = usual }(s.odds)
+	s.odds = o
+	cut()
+}
+
+// quickly plays each candidate of a steady failure once. If the end result is not steady, it starts over with care.
+func (s *shrinker) quickly(ctx context.Context, cut func()) {
+	if before := s.best; s.odds == sure {
+		s.with(hasty, cut)
+		if s.best.YAML() == before.YAML() || s.try(s.best) || ctx.Err() != nil {
+			return
+		}
+		s.best = before
+	}
+	cut()
+}
+
 func (s *shrinker) trySteps(steps []script.Step) bool {
 	candidate := s.best
 	candidate.Steps = steps
@@ -115,12 +133,13 @@ func (s *shrinker) shrinkSteps() {
 	minimize(steps, func(rest []script.Step) bool { return s.trySteps(slices.Concat(rest, check)) })
 }
 
-func (s *shrinker) shrinkStatements(i int) {
-	step := s.best.Steps[i]
-	minimize(step.SQL, func(rest []string) bool {
-		step.SQL = rest
-		return s.tryStep(i, step)
-	})
+func (s *shrinker) shrinkStatements() {
+	for i, step := range s.best.Steps {
+		minimize(step.SQL, func(rest []string) bool {
+			step.SQL = rest
+			return s.tryStep(i, step)
+		})
+	}
 }
 
 // workloadCuts make a workload smaller. One in the background writes on with no changes of its own.
@@ -132,14 +151,13 @@ var workloadCuts = []func(*script.Workload){
 	func(w *script.Workload) { w.Writers = min(w.Writers, 1) },
 }
 
-// shrinkWorkload takes only sure failures: smaller numbers are not worth a rarer race.
-func (s *shrinker) shrinkWorkload(i int) {
-	defer func(usual odds) { s.odds = usual }(s.odds)
-	s.odds = sure
-	for _, cut := range workloadCuts {
-		step := s.best.Steps[i]
-		if cut(&step.Workload); step.Argument() != s.best.Steps[i].Argument() {
-			s.tryStep(i, step)
+func (s *shrinker) shrinkWorkloads() {
+	for i := range s.best.Steps {
+		for _, cut := range workloadCuts {
+			step := s.best.Steps[i]
+			if cut(&step.Workload); step.Argument() != s.best.Steps[i].Argument() {
+				s.tryStep(i, step)
+			}
 		}
 	}
 }

@@ -11,22 +11,25 @@ import (
 	"github.com/rowtally/rowtally/scenarios/script"
 )
 
+const lastWords = 1000 // bytes of a log
+
 // shrinkTables makes the biggest cuts. Most failures need only a table that they
 // name; tables that are tied to each other go on to be left out in groups.
-func (s *shrinker) shrinkTables(tables []string, failure *outcome.Failure) {
+func (s *shrinker) shrinkTables(tables []string, failed outcome.Scenario) {
 	for _, table := range tables {
-		if names(failure, table) && s.try(onlyTable(s.best, table)) {
+		if names(failed, table) && s.try(onlyTable(s.best, table)) {
 			return
 		}
 	}
 	minimize(tables, func(rest []string) bool { return s.trySteps(onlyWriting(s.best.Steps, rest)) })
 }
 
-func names(failure *outcome.Failure, table string) bool {
-	if v := failure.Verification; v != nil {
+// names also reads the end of the log, where another pipeline says why it stopped.
+func names(failed outcome.Scenario, table string) bool {
+	if v := failed.Failure.Verification; v != nil {
 		return slices.ContainsFunc(v.Tables, func(t result.Table) bool { return t.Verdict != result.Equal && strings.HasSuffix(t.Target, "."+table) })
 	}
-	return strings.Contains(failure.Message, table)
+	return strings.Contains(failed.Failure.Message+failed.Log[max(0, len(failed.Log)-lastWords):], table)
 }
 
 func writtenTables(steps []script.Step) (tables []string) {
