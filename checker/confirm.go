@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rowtally/rowtally/checker/internal/compare"
 	"github.com/rowtally/rowtally/checker/internal/diff"
 	"github.com/rowtally/rowtally/checker/result"
 	"github.com/rowtally/rowtally/engine/schema"
@@ -44,7 +43,7 @@ func (r *run) readAgain(t *table) {
 	r.tablesDone.Add(-1)
 	r.rowsRead.Add(-t.tally.SourceRows)
 	t.tally.Counts, t.tally.Resumed, t.tally.ranges = result.Counts{}, 0, nil
-	t.cursor, t.oneView = t.Whole(compare.RangeBytes(r.workerMemory())), true
+	t.cursor, t.oneView = t.Whole(r.rangeBytes()), true
 	t.fingerprint += " whole"
 }
 

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"github.com/rowtally/rowtally/checker/internal/compare"
 )
 
 // learnLabels reads from the rows those ENUM and SET labels that decide how a column is compared, and that no definition shows.
@@ -36,7 +34,7 @@ func (r *run) readLabels(ctx context.Context, t *table, w *worker) error {
 	}
 	watched, stop := r.watch(ctx, t)
 	defer stop()
-	if err := w.LearnLabels(watched, t.Cursor(compare.RangeBytes(r.workerMemory())), r.throttle.Wait); err != nil {
+	if err := w.LearnLabels(watched, t.Cursor(r.rangeBytes()), r.throttle.Wait); err != nil {
 		return cmp.Or(context.Cause(watched), err)
 	}
 	return nil

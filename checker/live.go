@@ -94,9 +94,9 @@ func (r *run) followed(t *table) bool {
 	if !slices.ContainsFunc(stored, func(p *progress.Pair) bool { return p.Running }) {
 		return false
 	}
-	exact := len(stored) == len(t.Pairs) && t.Target.Transactional()
+	exact := len(stored) == len(t.Pairs) && t.transactional()
 	for i := 0; exact && i < len(stored); i++ {
-		exact = r.follows(stored[i]) && stored[i].Run == stored[0].Run && t.Pairs[i].Source.Transactional()
+		exact = r.follows(stored[i]) && stored[i].Run == stored[0].Run
 	}
 	if !exact {
 		r.unalign(t, errors.New("it takes InnoDB on both sides, and one sync that follows this source"))

@@ -63,7 +63,7 @@ func (r *run) addTable(pairs []*plan.Pair) error {
 	}
 	t := &table{Table: laidOut, tally: tally{Table: laidOut.Describe()}, settle: r.options.Settle}
 	if t.Unreadable == "" {
-		t.cursor = t.Cursor(compare.RangeBytes(r.workerMemory()))
+		t.cursor = t.Cursor(r.rangeBytes())
 		t.aligned = r.followed(t)
 	} else {
 		r.tablesDone.Add(1)

@@ -22,6 +22,9 @@ type worker struct {
 
 func (r *run) workerMemory() int { return max(1<<20, memory/max(1, r.plan.Job.Threads)) }
 
+// rangeBytes is the most that one range should hold.
+func (r *run) rangeBytes() int { return compare.RangeBytes(r.workerMemory()) }
+
 // hire makes the workers, which connect when they are first used.
 func (r *run) hire() {
 	r.idle = make(chan *worker, max(1, r.plan.Job.Threads))

@@ -5,22 +5,25 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rowtally/rowtally/engine/conn"
+	"github.com/rowtally/rowtally/checker/internal/schemadiff"
 )
 
 // checkObjects counts what a source database holds besides tables.
 func (s *survey) checkObjects(ctx context.Context) error {
 	for _, database := range s.sourceDatabases() {
+		objects, err := schemadiff.Objects(ctx, s.Source, database)
+		if err != nil {
+			return err
+		}
+		counts := map[string]int{}
+		for _, object := range objects {
+			counts[object.Kind]++
+		}
+		counts["routine"] = counts["procedure"] + counts["function"]
 		var held []string
-		for _, kind := range []struct{ view, column string }{
-			{"views", "table_schema"}, {"triggers", "trigger_schema"}, {"routines", "routine_schema"}, {"events", "event_schema"},
-		} {
-			rows, err := s.Source.Records(ctx, "SELECT COUNT(*) n FROM information_schema."+kind.view+" WHERE "+kind.column+"="+conn.Text(database))
-			if err != nil {
-				return err
-			}
-			if n := rows[0].Int("n"); n > 0 {
-				held = append(held, fmt.Sprintf("%s (%d)", kind.view, n))
+		for _, kind := range []string{"view", "trigger", "routine", "event"} {
+			if counts[kind] > 0 {
+				held = append(held, fmt.Sprintf("%ss (%d)", kind, counts[kind]))
 			}
 		}
 		if len(held) > 0 {

@@ -7,7 +7,6 @@ package mend
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -56,19 +55,6 @@ func NewTable(t *compare.Table, maxPacket int) *Table {
 		m.indexed = append(m.indexed, m.seekable(index)...)
 	}
 	return m
-}
-
-// seekable gives the places in a target row of the leading columns by which the index finds it.
-// Only compared columns will do: the copies of a row may differ in the others.
-func (m *Table) seekable(index schema.Index) (places []int) {
-	for _, name := range index.Columns() {
-		at := slices.IndexFunc(m.table.Columns, func(c *value.Column) bool { return c.Target.Name == name && c.Seekable() })
-		if at < 0 || index.Type == "FULLTEXT" || index.Type == "SPATIAL" {
-			break
-		}
-		places = append(places, at)
-	}
-	return places
 }
 
 // Add writes the statements for one difference.
@@ -148,46 +134,6 @@ func (m *Table) delete(out *rewrites, cells []row.Cell, copies int64) error {
 	return out.deletes.add("DELETE FROM " + m.table.Name().SQL() + m.where(cells, copies))
 }
 
-// where finds this many copies of a target row.
-func (m *Table) where(cells []row.Cell, copies int64) string {
-	var conditions []string
-	seek := m.identity
-	if seek == nil {
-		seek = slices.Compact(slices.Sorted(slices.Values(m.indexed)))
-	}
-	for _, at := range seek {
-		if column := m.table.Columns[at]; cells[at].Kind != row.Null {
-			conditions = append(conditions, column.Seek(cells[at]))
-		}
-	}
-	if m.identity != nil {
-		return " WHERE " + strings.Join(conditions, " AND ")
-	}
-	nulls, expressions, constants := m.exactly(cells)
-	for i := range expressions {
-		if condition := expressions[i] + " = " + constants[i]; !slices.Contains(conditions, condition) {
-			conditions = append(conditions, condition)
-		}
-	}
-	if conditions = append(conditions, nulls...); len(conditions) == 0 {
-		return fmt.Sprintf(" LIMIT %d", copies)
-	}
-	return fmt.Sprintf(" WHERE %s LIMIT %d", strings.Join(conditions, " AND "), copies)
-}
-
-// exactly describes a target row by conditions on its NULLs, and by expressions that equal constants.
-func (m *Table) exactly(cells []row.Cell) (nulls, expressions, constants []string) {
-	for at, column := range m.table.Columns {
-		if cells[at].Kind == row.Null {
-			nulls = append(nulls, column.Name()+" IS NULL")
-			continue
-		}
-		expression, constant := column.Exactly(cells[at])
-		expressions, constants = append(expressions, expression), append(constants, constant)
-	}
-	return nulls, expressions, constants
-}
-
 // deleteAll removes every copy of a row, in one scan with other rows.
 func (m *Table) deleteAll(out *rewrites, cells []row.Cell) error {
 	m.deleted = true
@@ -223,60 +169,4 @@ func (m *Table) insert(out *rewrites, columns []*value.Column, cells []row.Cell,
 		}
 	}
 	return nil
-}
-
-// spell gives the literals, and counts those that strict mode refuses.
-func spell(columns []*value.Column, cells []row.Cell, written []int) (literals []string, lenient int) {
-	for _, at := range written {
-		literals = append(literals, columns[at].Literal(cells[at]))
-		if columns[at].Lenient(cells[at]) {
-			lenient++
-		}
-	}
-	return literals, lenient
-}
-
-func size(literals []string) (bytes int) {
-	for _, literal := range literals {
-		bytes += len(literal)
-	}
-	return bytes
-}
-
-// write adds a statement that stores some cells. Values that would not fit a packet go ahead of it, in pieces.
-func (m *Table) write(out statements, columns []*value.Column, cells []row.Cell, written []int, statement func([]string) string) error {
-	literals, lenient := spell(columns, cells, written)
-	var all []string
-	for i, at := range written {
-		variable := fmt.Sprintf("@rowtally_%d", i)
-		stored, ok := columns[at].FromVariable(cells[at], variable)
-		if !ok || len(literals[i]) <= m.maxPacket/2/len(written) || cells[at].Kind == row.Null || size(literals) <= m.maxPacket/2 {
-			continue
-		}
-		literals[i], all = stored, append(all, "SET "+variable+" = X''")
-		for piece := range slices.Chunk(cells[at].Data, m.maxPacket/4) {
-			all = append(all, fmt.Sprintf("SET %[1]s = CONCAT(%[1]s, X'%[2]X')", variable, piece))
-		}
-		if len(cells[at].Data) > m.maxPacket { // CONCAT would give NULL
-			return fmt.Errorf("%s: a value of %s has %d bytes, more than the target takes; raise its max_allowed_packet",
-				m.table.Name(), columns[at].Target.Name, len(cells[at].Data))
-		}
-	}
-	last := statement(literals)
-	if lenient > 0 {
-		m.lax, last = true, leniently(last, lenient)
-	}
-	for _, text := range append(all, last) {
-		if err := out.add(text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// leniently runs a statement outside strict mode. Each value that needs this draws one
-// warning; any more means that another was cut, and the invalid mode then stops the script.
-func leniently(statement string, warnings int) string {
-	return fmt.Sprintf("SET sql_mode = '%s', sql_notes = 0; %s; SET sql_mode = IF(@@warning_count > %d, 'a value does not fit its column', '%s'), sql_notes = 1",
-		lenientMode, statement, warnings, strictMode)
 }
