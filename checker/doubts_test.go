@@ -146,6 +146,18 @@ var _ = Describe("a verification", func() {
 		Expect(err).To(MatchError(ContainSubstring("orphan: the source lists it")))
 	})
 
+	DescribeTable("takes upsert keys for one exactly when their collation does",
+		func(collation, other, differences string) {
+			s.both("CREATE TABLE t (k VARCHAR(9) COLLATE " + collation + "); INSERT INTO t VALUES ('a')")
+			s.source.Exec("INSERT INTO t VALUES ('" + other + "')")
+			s.upsert("k")
+			s.expect(differences, checker.Options{})
+		},
+		Entry("past a NUL in Thai", "tis620_thai_ci", `a\0b`, "1 missing"),
+		Entry("with a no-break space in cp1250", "cp1250_general_ci", "a\u00a0", "equal"),
+		Entry("with a no-break space in gb18030", "gb18030_unicode_520_ci", "a\u00a0", "equal"),
+	)
+
 	It("takes a long binary value inside JSON for the string that it prints as, and repairs it", func() {
 		s.both("CREATE TABLE t (id INT PRIMARY KEY, j JSON)")
 		s.source.Exec(`INSERT INTO t VALUES (1, JSON_ARRAY('"\\', CAST(REPEAT('a',100) AS BINARY)))`)

@@ -72,7 +72,7 @@ var _ = Describe("a resumed verification", func() {
 	Describe("of a table whose last write the server has forgotten", func() {
 		var forget func()
 		BeforeEach(func() {
-			server := mysqltest.Private("--skip-log-bin")
+			server := mysqltest.Private("--skip-log-bin", "--innodb-flush-log-at-trx-commit=1")
 			s = sidesOf(mysqltest.NewDatabase(mysqltest.Pair().Source), mysqltest.NewDatabase(server))
 			fill("")
 			forget = func() { Expect(server.Restart(context.Background())).To(Succeed()) }
@@ -84,6 +84,13 @@ var _ = Describe("a resumed verification", func() {
 				interrupt()
 				return s.verify(options).Tables[0].Resumed
 			}, "60s").Should(BeNumerically(">=", 100))
+		})
+
+		It("starts over after any write, which may have been to it", func() {
+			interrupt()
+			_, err := s.target.DB.Exec("CREATE TABLE other (n INT); INSERT INTO other VALUES (1)")
+			Expect(err).NotTo(HaveOccurred())
+			Expect(s.verify(options).Tables[0].Resumed).To(BeZero())
 		})
 
 		It("starts over after a write that is forgotten too", func() {

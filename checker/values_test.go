@@ -11,6 +11,7 @@ import (
 
 	"github.com/rowtally/rowtally/checker"
 	"github.com/rowtally/rowtally/checker/result"
+	"github.com/rowtally/rowtally/scenarios/mysqltest"
 )
 
 // cell is a value in a column of each side. An empty target type is the source's.
@@ -210,6 +211,14 @@ var _ = Describe("values", func() {
 		}))
 		s.target.Exec("TRUNCATE t")
 		s.mend(checker.Options{})
+	})
+
+	It("do not end the rows when the first one's length starts as that end does", func() {
+		server := mysqltest.Private("--max-allowed-packet=64M")
+		s := sidesOf(mysqltest.NewDatabase(server), mysqltest.NewDatabase(server))
+		s.both("CREATE TABLE t (a LONGBLOB); INSERT INTO t VALUES (REPEAT('q',1<<24))")
+		s.source.Exec("INSERT INTO t VALUES ('last')")
+		s.expect("1 missing", checker.Options{})
 	})
 
 	It("move a TIMESTAMP to the job's zone where it lands in a DATETIME", func() {
