@@ -22,7 +22,7 @@ var (
 	sure = odds{fails: 3}
 	// hasty is for a run of cuts whose end is then checked.
 	hasty = odds{fails: 1}
-	// racy keeps it from making a race ever rarer.
+	// racy lets a race be shrunk, but not made ever rarer.
 	racy = odds{fails: 2, passes: 2}
 )
 
