@@ -30,7 +30,7 @@ func (r *run) layOut(ctx context.Context, selected []schema.Name) (err error) {
 		loaded[pair.Source.Name] = true
 	}
 	if at := slices.IndexFunc(selected, func(name schema.Name) bool { return !loaded[name] }); at >= 0 {
-		return fmt.Errorf("%s: the source lists it, but gives no definition; if it was just dropped, verify again, and otherwise mend it or --exclude it", selected[at])
+		return fmt.Errorf("%s: it was dropped or renamed on the source just now; verify again", selected[at])
 	}
 	if err := r.checkIgnored(); err != nil {
 		return err

@@ -76,7 +76,7 @@ func open(ctx context.Context, e Endpoint) (*DB, error) {
 	config.DBName = ""
 	config.AllowFallbackToPlaintext = false
 	config.InterpolateParams = true
-	config.Params = map[string]string{"time_zone": "'+00:00'", "sql_mode": "'" + SQLMode + "'", "autocommit": "1"}
+	config.Params = poolSettings()
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 	protocol "github.com/go-mysql-org/go-mysql/mysql"
 )
 
-// Session is one connection. It uses UTC and [SQLMode], and returns strings in
+// Session is one connection. It has the [Settings], and returns strings in
 // their column's own character set. A cancelled call closes it.
 type Session struct {
 	turn   sync.Mutex
@@ -24,9 +24,6 @@ type Session struct {
 	closed chan struct{}
 	close  sync.Once
 }
-
-const sessionSettings = "SET NAMES utf8mb4, character_set_results=NULL, time_zone='+00:00', sql_mode='" + SQLMode + "'," +
-	" autocommit=1, sql_safe_updates=0, sql_auto_is_null=0, sql_big_selects=1, sql_select_limit=18446744073709551615, max_execution_time=0"
 
 // Session opens a connection that takes one statement at a time.
 func (db *DB) Session(ctx context.Context) (*Session, error) {
@@ -67,7 +64,7 @@ func (db *DB) session(ctx context.Context, capabilities ...uint32) (*Session, er
 		if s.client, err = client.ConnectWithDialer(ctx, e.Network, e.Address, e.User, string(e.Password), "", dialed, configure); err != nil {
 			return err
 		}
-		if _, err = s.client.Execute(sessionSettings); err != nil {
+		if _, err = s.client.Execute(sessionSettings()); err != nil {
 			return err
 		}
 		return socket.SetDeadline(time.Time{})

@@ -2,11 +2,13 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rowtally/rowtally/engine/conn"
 	"github.com/rowtally/rowtally/engine/job"
@@ -28,15 +30,31 @@ type Plan struct {
 
 // Connect opens both servers. The plan has no pairs until [Plan.Resolve].
 func Connect(ctx context.Context, j job.Job) (*Plan, error) {
-	source, err := conn.Open(ctx, j.Source)
-	if err != nil {
-		return nil, fmt.Errorf("source: %w", err)
+	source, target, err := both(
+		func() (*conn.DB, error) { return conn.Open(ctx, j.Source) },
+		func() (*conn.DB, error) { return conn.Open(ctx, j.Target) })
+	if err == nil {
+		return &Plan{Job: j.WithDefaults(), Source: source, Target: target}, nil
 	}
-	target, err := conn.Open(ctx, j.Target)
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("target: %w", err), source.Close())
+	if opened := cmp.Or(source, target); opened != nil {
+		err = errors.Join(err, opened.Close())
 	}
-	return &Plan{Job: j.WithDefaults(), Source: source, Target: target}, nil
+	return nil, err
+}
+
+// both asks the two servers at once. If both fail, the error is the source's.
+func both[T any](ofSource, ofTarget func() (T, error)) (source, target T, err error) {
+	var asking sync.WaitGroup
+	var targetErr error
+	asking.Go(func() { target, targetErr = ofTarget() })
+	source, err = ofSource()
+	switch asking.Wait(); {
+	case err != nil:
+		err = fmt.Errorf("source: %w", err)
+	case targetErr != nil:
+		err = fmt.Errorf("target: %w", targetErr)
+	}
+	return source, target, err
 }
 
 // Open connects and resolves the job. A job that selects no table is an error.
@@ -138,17 +156,18 @@ func (p *Plan) Load(ctx context.Context, names []schema.Name) ([]*Pair, error) {
 			targetNames = append(targetNames, route.Target)
 		}
 	}
-	sources, err := schema.Load(ctx, p.Source, names)
+	sources, targets, err := both(
+		func() (map[schema.Name]*schema.Table, error) { return schema.Load(ctx, p.Source, names) },
+		func() (map[schema.Name]*schema.Table, error) { return schema.Load(ctx, p.Target, targetNames) })
 	if err != nil {
-		return nil, fmt.Errorf("source: %w", err)
-	}
-	targets, err := schema.Load(ctx, p.Target, targetNames)
-	if err != nil {
-		return nil, fmt.Errorf("target: %w", err)
+		return nil, err
 	}
 	var pairs []*Pair
 	for _, name := range names {
 		if sources[name] == nil {
+			if err := p.checkGone(ctx, name); err != nil {
+				return nil, err
+			}
 			continue // dropped since it was listed
 		}
 		for _, route := range p.Routes(name) {
@@ -160,6 +179,20 @@ func (p *Plan) Load(ctx context.Context, names []schema.Name) ([]*Pair, error) {
 		}
 	}
 	return pairs, checkMerges(pairs)
+}
+
+// checkGone fails if a source table without a definition is damaged, and not dropped.
+// It looks several times, since one that is dropped and made again can look so once.
+func (p *Plan) checkGone(ctx context.Context, name schema.Name) error {
+	for range 5 {
+		if listed, err := schema.List(ctx, p.Source, name.Database); err != nil || !slices.Contains(listed, name) {
+			return err
+		}
+		if table, err := schema.LoadOne(ctx, p.Source, name); err != nil || table != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%s: the source lists it, but gives no definition; mend it, or --exclude it", name)
 }
 
 // CheckRoute fails if the route would write its own source or the stored progress.

@@ -7,6 +7,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 
@@ -14,23 +15,16 @@ import (
 	"github.com/rowtally/rowtally/engine/conn"
 )
 
-// settings are what a borrowed connection has set while it reads.
-var settings = [][2]string{
-	{"character_set_client", "utf8mb4"},
-	{"collation_connection", "utf8mb4_general_ci"},
-	{"character_set_results", "NULL"},
-	{"time_zone", "'+00:00'"},
-	{"sql_mode", "'" + conn.SQLMode + "'"},
-	{"sql_select_limit", "18446744073709551615"},
-	{"sql_auto_is_null", "0"},
-	{"group_concat_max_len", fmt.Sprint(concatLimit)},
-}
-
-// assign spells a SET of every setting, by a format that takes its name and value.
+// assign spells a SET of all that a borrowed connection has set while it reads, by a format that takes a name and a value.
 func assign(format string) string {
-	parts := make([]string, len(settings))
-	for i, setting := range settings {
-		parts[i] = strings.NewReplacer("NAME", setting[0], "VALUE", setting[1]).Replace(format)
+	settings := conn.Settings()
+	maps.Copy(settings, map[string]string{
+		"character_set_client": "utf8mb4", "collation_connection": "utf8mb4_general_ci", "character_set_results": "NULL",
+		"group_concat_max_len": fmt.Sprint(concatLimit),
+	})
+	var parts []string
+	for name, value := range settings {
+		parts = append(parts, strings.NewReplacer("NAME", name, "VALUE", value).Replace(format))
 	}
 	return "SET " + strings.Join(parts, ",")
 }

@@ -88,7 +88,7 @@ func (a *attempt) close() {
 
 // work copies and follows in turn.
 func (a *attempt) work(ctx context.Context) error {
-	for {
+	for announce := true; ; announce = a.tables.any(unfinished) {
 		if err := a.copyAll(ctx); err != nil {
 			return err
 		}
@@ -105,8 +105,9 @@ func (a *attempt) work(ctx context.Context) error {
 				return err
 			}
 		}
-		a.board.enter(status.Following)
-		a.log.Info("following the binlog", "from", a.cursor.Position().String(), "tables", len(a.tables.all))
+		if a.board.enter(status.Following); announce {
+			a.log.Info("following the binlog", "from", a.cursor.Position().String(), "tables", len(a.tables.all))
+		}
 		if err := a.follow(ctx, until, a.interruptions()); err != nil {
 			return err
 		}
