@@ -71,6 +71,22 @@ func groupOf(cmd *cobra.Command, flag *pflag.Flag) load.Group {
 	return ownFlags
 }
 
+// checkHelpTopics makes help on an unknown command an error, which cobra would only remark on.
+func checkHelpTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topics []string) error {
+		var known []string
+		for _, cmd := range root.Commands() {
+			known = append(known, cmd.Name())
+		}
+		if len(topics) > 0 && !slices.Contains(known, topics[0]) {
+			return userfile.Unknown("command", topics[0], known)
+		}
+		return nil
+	}
+}
+
 func explainFlagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var known []string

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -22,6 +23,9 @@ func (a *app) initCommand() *cobra.Command {
 		Example: "  rowtally init && rowtally test .",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if slices.ContainsFunc(args, isURL) {
+				return errors.New("init takes a file or a folder, not a server's URL")
+			}
 			path := filepath.Join(args...)
 			if extension := filepath.Ext(path); extension != ".yaml" && extension != ".yml" {
 				path = filepath.Join(path, "scenario.yaml")

@@ -26,7 +26,7 @@ func (a *app) jobCommand(cmd *cobra.Command, action func(context.Context, job.Jo
 	a.outputFlags(cmd)
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		switch {
-		case len(args) > 0 && (strings.Contains(args[0], "://") || strings.Contains(args[0], "@tcp(")):
+		case len(args) > 0 && isURL(args[0]):
 			return errors.New("JOB is a file; pass URLs with --source and --target")
 		case len(args) > 1:
 			return errors.New("expected at most one job file; put globs in quotes, and commas between names")
@@ -48,4 +48,8 @@ func (a *app) jobCommand(cmd *cobra.Command, action func(context.Context, job.Jo
 		return a.withholdValues(cmd.Context(), j, action(cmd.Context(), j))
 	}
 	return cmd
+}
+
+func isURL(argument string) bool {
+	return strings.Contains(argument, "://") || strings.Contains(argument, "@tcp(")
 }

@@ -52,6 +52,8 @@ var _ = Describe("the command line", func() {
 		Entry(nil, "unknown command", "mysql://u:hunter2@db.invalid/d"),
 		Entry(nil, "user=u&password=***", "test", "jdbc:mysql://db.invalid/d?user=u&password=hunter2"),
 		Entry(nil, "not a supported MySQL version", "test", "--mysql", "mysql://u:hunter2@db.invalid/d"),
+		Entry(nil, "not a server's URL", "init", "mysql://u:hunter2@db.invalid/d"),
+		Entry(nil, `unknown command "verfy"; did you mean "verify"?`, "help", "verfy"),
 		Entry(nil, "no source server", "verify"),
 		Entry(nil, `\x1b[2J.sql`, "verify", "\x1b[2J.sql"),
 		Entry(nil, "--report", "verify", "--report", "out.pdf"),
