@@ -70,8 +70,8 @@ Exit codes: 0 equal, passed or done; 1 different, failed or blocked; 2 could not
 		a.testCommand(), a.fuzzCommand(), a.initCommand(),
 		a.preflightCommand(), a.syncCommand(), a.verifyCommand(), a.repairCommand(), a.statusCommand(), a.resetCommand(), a.mergeCommand(),
 	)
-	checkHelpTopics(root)
 	completeValues(root)
+	checkHelpTopics(root)
 	return root
 }
 
