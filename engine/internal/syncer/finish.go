@@ -69,7 +69,8 @@ func (a *attempt) addParts(ctx context.Context, session *conn.Session, t *table,
 			t.Deferred = slices.DeleteFunc(t.Deferred, func(clause string) bool { return due(ddl.PartOf(clause)) })
 			return nil
 		}
-		failure := session.Exec(ctx, "ALTER TABLE "+t.plan.Target.Name.SQL()+" ADD "+strings.Join(clauses, ", ADD "))
+		// Nothing writes the table meanwhile, and an index builds faster when the server may rely on that.
+		failure := session.Exec(ctx, "ALTER TABLE "+t.plan.Target.Name.SQL()+" LOCK=SHARED, ADD "+strings.Join(clauses, ", ADD "))
 		if conn.Transient(failure) || ctx.Err() != nil {
 			return cmp.Or(failure, context.Cause(ctx))
 		}
