@@ -39,7 +39,7 @@ type bucket struct {
 
 // Reset empties the sketch and sizes it for about this many rows.
 func (s Sketch) Reset(rows int64) Sketch {
-	size := 1 << min(max(bits.Len64(uint64(rows/8)), 12), 16)
+	size := 1 << min(max(bits.Len64(uint64(rows/64)), 10), 16) // few buckets stay in the processor's cache
 	return append(s[:0], make(Sketch, size)...)
 }
 

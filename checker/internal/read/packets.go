@@ -68,7 +68,7 @@ func (s *session) fields(c *client.Conn) ([]field, error) {
 		if err != nil {
 			return nil, err
 		}
-		fields[i] = field{described.Type, described.Flag&mysql.UNSIGNED_FLAG != 0}
+		fields[i] = fieldOf(&described)
 	}
 	return fields, nil
 }

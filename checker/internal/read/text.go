@@ -11,9 +11,7 @@ import (
 )
 
 // rounded reports whether the text protocol may leave off some digits.
-func (f field) rounded() bool {
-	return f.wire == mysql.MYSQL_TYPE_FLOAT || f.wire == mysql.MYSQL_TYPE_DOUBLE
-}
+func (f field) rounded() bool { return f.kind == row.Float }
 
 // appendTextRow translates a row packet of the text protocol, into the cells that the binary one gives.
 func appendTextRow(r row.Row, packet []byte, fields []field) (_ row.Row, err error) {
@@ -36,12 +34,12 @@ func appendTextRow(r row.Row, packet []byte, fields []field) (_ row.Row, err err
 }
 
 func (f field) appendText(r row.Row, data []byte) (row.Row, error) {
-	switch {
-	case f.wire == mysql.MYSQL_TYPE_DATE || f.wire == mysql.MYSQL_TYPE_DATETIME || f.wire == mysql.MYSQL_TYPE_TIMESTAMP:
+	switch f.kind {
+	case row.Moment:
 		n, micros, err := timeFields(string(data))
 		packed := append(binary.LittleEndian.AppendUint16(nil, uint16(n[0])), byte(n[1]), byte(n[2]), byte(n[3]), byte(n[4]), byte(n[5]))
 		return r.Append(row.Moment, shorten(binary.LittleEndian.AppendUint32(packed, micros), 0, 4, 7)), err
-	case f.wire == mysql.MYSQL_TYPE_TIME:
+	case row.Clock:
 		unsigned, negative := strings.CutPrefix(string(data), "-")
 		n, micros, err := timeFields(unsigned)
 		packed := append(binary.LittleEndian.AppendUint32([]byte{0}, uint32(n[0]/24)), byte(n[0]%24), byte(n[1]), byte(n[2]))
@@ -49,9 +47,9 @@ func (f field) appendText(r row.Row, data []byte) (row.Row, error) {
 			packed[0] = 1
 		}
 		return r.Append(row.Clock, shorten(binary.LittleEndian.AppendUint32(packed, micros), 0, 8)), err
-	case widths[f.wire] == 0:
+	case row.Bytes:
 		return r.Append(row.Bytes, data), nil
-	case f.unsigned:
+	case row.Natural:
 		n, err := strconv.ParseUint(string(data), 10, 64)
 		return r.AppendUint(n), err
 	}
