@@ -51,12 +51,12 @@ var _ = Describe("Preflight of a source with GTIDs, that logs only some database
 	})
 
 	It("blocks a purge only if it took transactions that the target lacks, as the sync does", func(ctx context.Context) {
-		const purge = "FLUSH BINARY LOGS; FLUSH BINARY LOGS; PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY"
 		s.job.Source.Database = "logged"
 		s.sync()
-		s.src.Exec(purge)
+		purge(s.src)
 		Expect(s.found("stored-progress")).To(BeEmpty())
-		s.src.Exec("INSERT INTO logged.t VALUES (1)", purge)
+		s.src.Exec("INSERT INTO logged.t VALUES (1)")
+		purge(s.src)
 		Expect(s.found("stored-progress")).To(one("blocker", "purged", "when_needed"))
 		_, err := engine.Run(ctx, s.job, engine.Options{Once: true})
 		Expect(err).To(MatchError(saying("purged")))

@@ -2,6 +2,7 @@ package preflight_test
 
 import (
 	"context"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -16,6 +17,15 @@ func (s *setup) sync() {
 	DeferCleanup(s.dst.Exec, "DROP DATABASE IF EXISTS "+s.job.StateDB)
 	_, err := engine.Run(context.Background(), s.job, engine.Options{Once: true})
 	Expect(err).NotTo(HaveOccurred())
+}
+
+// purge leaves one new binlog file. The server spares a file until it has noticed that its reader is gone.
+func purge(db *mysqltest.Database) {
+	GinkgoHelper()
+	Eventually(func() []string {
+		db.Exec("FLUSH BINARY LOGS; FLUSH BINARY LOGS; PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY")
+		return db.Rows("SHOW BINARY LOGS")
+	}, time.Minute).Should(HaveLen(1))
 }
 
 var _ = Describe("Preflight of a job that has run", func() {
@@ -53,7 +63,7 @@ var _ = Describe("Preflight of a job that has run", func() {
 		s.sync()
 		Expect(s.found("stored-progress")).To(BeEmpty())
 
-		s.src.Exec("FLUSH BINARY LOGS; FLUSH BINARY LOGS; PURGE BINARY LOGS BEFORE NOW() + INTERVAL 1 DAY")
+		purge(s.src)
 		Expect(s.found("stored-progress")).To(one("blocker", "purged", "when_needed"))
 		s.job.Flows[0].Snapshot.Mode = job.WhenNeeded
 		Expect(s.found("stored-progress")).To(BeEmpty())
