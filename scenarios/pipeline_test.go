@@ -65,7 +65,7 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 		Expect(ended.Scenarios[0].Failure.Message).To(And(ContainSubstring("newest row"), ContainSubstring("the checker says equal")))
 	})
 
-	DescribeTable("has its failure shrunk to a few steps that replay", Serial, func(ctx context.Context, bug string, seed, most int) {
+	DescribeTable("has its failure shrunk to a few steps that replay", Serial, func(ctx context.Context, bug string, seed, most int, steady bool) {
 		runner := flawed(bug)
 		runner.Pipeline.Lacks = append(runner.Pipeline.Lacks, script.Restarts)
 		schema := userfile.File{Text: "CREATE TABLE t (id INT PRIMARY KEY, n INT)"}
@@ -75,11 +75,16 @@ steps: [start, source: "INSERT INTO t VALUES (1, 'old')", expect-synced, source:
 		Expect(ended.Fuzz.Statements).To(BeNumerically("<=", most), "%s", sure(os.ReadFile(ended.Fuzz.Replay)))
 
 		replay := sure(scenarios.Load(ended.Fuzz.Replay))
-		Eventually(func() outcome.Verdict { return run(ctx, runner, replay).Verdict }, "1m").Should(Equal(outcome.Failed))
+		replayed := func() outcome.Verdict { return run(ctx, runner, replay).Verdict }
+		if steady {
+			Expect(replayed()).To(Equal(outcome.Failed))
+		} else {
+			Eventually(replayed, "1m").Should(Equal(outcome.Failed))
+		}
 		Expect(run(ctx, flawed(""), replay).Verdict).To(Equal(outcome.Passed))
 	},
-		Entry("a steady one", "drops deletes", 3, 8),
-		Entry("a race", "loses writes during the snapshot", 1, 8),
+		Entry("a steady one", "drops deletes", 3, 8, true),
+		Entry("a race", "loses writes during the snapshot", 1, 8, false),
 	)
 
 	It("fails as never caught up when it does nothing, and is given up", func(ctx context.Context) {
