@@ -71,7 +71,7 @@ Exit codes: 0 equal, passed or done; 1 different, failed or blocked; 2 could not
 		a.preflightCommand(), a.syncCommand(), a.verifyCommand(), a.repairCommand(), a.statusCommand(), a.resetCommand(), a.mergeCommand(),
 	)
 	completeValues(root)
-	checkHelpTopics(root)
+	checkHelpTopics(root) // last: it merges flags, whose completions would then be registered twice
 	return root
 }
 
